@@ -1,0 +1,1 @@
+"""Ordinary projects made from public data, and the measurements in docs/benchmarks.md."""

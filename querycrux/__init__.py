@@ -1,0 +1,10 @@
+"""Query understanding that a shop can train and run itself."""
+
+from querycrux import telemetry
+from querycrux.errors import QuerycruxError
+from querycrux.model import Model, load
+from querycrux.result import Result, Span
+
+__all__ = ["Model", "QuerycruxError", "Result", "Span", "load"]
+
+telemetry.switch_off()

@@ -1,0 +1,3 @@
+from querycrux.cli import main
+
+main()

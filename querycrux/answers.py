@@ -1,0 +1,20 @@
+"""Answers for many queries, where a refused one doesn't stop the rest."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from querycrux.errors import QueryError
+from querycrux.model import Model
+from querycrux.text.normalize import check_query
+
+
+def answer_all(model: Model, queries: Sequence[str], today: date | None = None) -> list[dict[str, Any]]:
+    refusals = {}
+    for at, query in enumerate(queries):
+        try:
+            check_query(query)
+        except QueryError as error:
+            refusals[at] = {"text": query, "error": str(error)}
+    results = iter(model.parse_many((query for at, query in enumerate(queries) if at not in refusals), today))
+    return [refusals.get(at) or next(results).to_dict() for at in range(len(queries))]

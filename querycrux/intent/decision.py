@@ -1,0 +1,93 @@
+"""From the CRF's and the network's scores to one central product, and a role for every other span."""
+
+import numpy as np
+
+from querycrux.intent.network import CENTRAL, FIRST_ROLE, VALID
+from querycrux.kernels import ABSENT, Floats, Ints, kernel, mix
+from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
+from querycrux.text.tokens import KEY
+
+# A calibration has a row for each question. Its columns weigh two pieces of evidence, and add a constant.
+IS_CENTRAL, IS_VALID, IS_RIGHT = range(3)
+UNCALIBRATED = np.array([[1, 0.2, 0], [0.6, 0.4, 0], [1, 0, 0]], np.float32)
+
+
+@kernel
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-5), 1 - 1e-5)
+    return np.log(bounded / (1 - bounded))
+
+
+@kernel
+def _weigh(weights: Floats, first: float, second: float) -> float:
+    return 1 / (1 + np.exp(-(weights[0] * first + weights[1] * second + weights[2])))
+
+
+@kernel
+def _name(table: Ints, span: Ints) -> int:
+    name = 0
+    for token in range(span[FIRST], span[AFTER]):
+        name = mix(name, table[token, KEY])
+    return name
+
+
+@kernel
+def choose_centrals(
+    table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, weights: Floats
+) -> tuple[Ints, Floats, Floats]:
+    """For each text: the central span or ABSENT, the belief in its head, and the belief in its exact bounds."""
+    texts = len(logits) - len(spans)
+    centrals, heads, exacts = np.full(texts, ABSENT), np.zeros(texts, np.float32), np.zeros(texts, np.float32)
+    shares, names = np.zeros(len(spans)), np.zeros(len(spans), np.int64)
+    after = 0
+    for text in range(texts):
+        first, none = after, 1.0
+        total = none
+        while after < len(spans) and spans[after, TEXT] == text:
+            if spans[after, LABEL] == product:
+                lead = logits[after, CENTRAL] - logits[len(spans) + text, CENTRAL]
+                shares[after] = np.exp(weights[0] * lead + weights[1] * np.log(proposed[after]) + weights[2])
+                names[after] = _name(table, spans[after])
+                total += shares[after]
+            after += 1
+        # Candidates that end together, or repeat one name, are nearly one answer, so they back each other.
+        best = 0.0
+        for span in range(first, after):
+            if shares[span] > 0:
+                head = 0.0
+                for rival in range(first, after):
+                    if names[rival] == names[span] or spans[rival, AFTER] == spans[span, AFTER]:
+                        head += shares[rival]
+                if head + shares[span] > best and total > 2 * none:
+                    best = head + shares[span]
+                    centrals[text], heads[text], exacts[text] = span, head / total, shares[span] / total
+    return centrals, heads, exacts
+
+
+@kernel
+def decide(
+    table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, calibration: Floats
+) -> tuple[Floats, Floats, Ints]:
+    """For each span: its rank against those that it overlaps, its confidence and its role. A central ranks above 1."""
+    centrals, heads, exacts = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
+    ranks, confidences = np.empty(len(spans), np.float32), np.empty(len(spans), np.float32)
+    roles = np.empty(len(spans), np.int64)
+    for span in range(len(spans)):
+        text = spans[span, TEXT]
+        central = centrals[text]
+        if span == central:
+            ranks[span], roles[span] = 2, 0
+            confidences[span] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(exacts[text]))
+            continue
+        odds = np.exp(logits[span, FIRST_ROLE:] - logits[span, FIRST_ROLE:].max())
+        if spans[span, LABEL] == product:  # only the central product is wanted, at each of its mentions
+            if central != ABSENT and _name(table, spans[span]) == _name(table, spans[central]):
+                odds[0] += odds[1]
+                odds[1] = 0
+            else:
+                odds[1] += odds[0]
+                odds[0] = 0
+        roles[span] = odds.argmax()
+        ranks[span] = _weigh(calibration[IS_VALID], logits[span, VALID], log_odds(proposed[span]))
+        confidences[span] = ranks[span] * odds[roles[span]] / odds.sum()
+    return ranks, confidences, roles

@@ -1,0 +1,1 @@
+"""Known terms and words, and max-match tagging with them."""

@@ -1,0 +1,107 @@
+"""The lexicon: terms with their labels and canonical values."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from querycrux.errors import DataError
+from querycrux.kernels import Ints, kernel
+from querycrux.lexicon.matching import Phrases, best_cover, place_in
+from querycrux.text.normalize import normalize, squeeze
+from querycrux.text.tokens import END, START, Tokens, tokenize
+
+MAX_LABELS = 56  # a term's labels are the bits of one integer
+LABEL_COLUMNS = ("begins", "ends", "inside", "before", "after")
+
+
+class Term(NamedTuple):
+    text: str
+    label: str
+    value: str
+    id: str | None = None  # the shop's own, such as a category id
+    own: bool = False  # listed by the shop, and not only by a starter
+
+
+Meaning = tuple[str, str | None, bool]  # a term's value, id and own
+
+
+class Lexicon:
+    def __init__(self, meanings: dict[str, dict[str, Meaning]], trie: Ints, masks: Ints, gains: Ints) -> None:
+        self.meanings = meanings  # by label, then by the term's identity
+        self.labels = list(meanings)
+        self.phrases, self.masks, self.gains = Phrases(trie), masks, gains
+        self.column_names = ["term", *(f"{column}:{label}" for label in self.labels for column in LABEL_COLUMNS)]
+
+    @classmethod
+    def of(cls, terms: Iterable[Term]) -> "Lexicon":
+        """Where terms disagree, the first one stands."""
+        terms = list(terms)
+        texts = [normalize(term.text) for term in terms]
+        meanings: dict[str, dict[str, Meaning]] = {}
+        for term, text in zip(terms, texts, strict=True):
+            meanings.setdefault(term.label, {}).setdefault(squeeze(text), (term.value, term.id, term.own))
+        if len(meanings) > MAX_LABELS:
+            raise DataError(f"the lexicon has {len(meanings)} labels and the limit is {MAX_LABELS}: merge some")
+        bits = {label: 1 << position for position, label in enumerate(meanings)}
+        phrases, entries = Phrases.of(texts)
+        masks = np.zeros(len(terms), np.int64)
+        np.bitwise_or.at(masks, np.array(entries, np.int64), np.array([bits[term.label] for term in terms], np.int64))
+        # Squared, so that one long term beats the short ones inside it.
+        return cls(meanings, phrases.trie, masks, np.diff(tokenize(texts).bounds) ** 2)
+
+    def save(self, folder: Path) -> None:
+        (folder / "lexicon.json").write_text(json.dumps(self.meanings, ensure_ascii=False), encoding="utf-8")
+        np.savez(folder / "lexicon.npz", trie=self.phrases.trie, masks=self.masks, gains=self.gains)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        with np.load(folder / "lexicon.npz") as arrays:
+            return cls(json.loads((folder / "lexicon.json").read_bytes()), **arrays)
+
+    def bits(self, labels: Sequence[str]) -> Ints:
+        return np.array([1 << self.labels.index(label) if label in self.labels else 0 for label in labels], np.int64)
+
+    def tag(self, normalized: Sequence[str]) -> list[list[tuple[int, int, str]]]:
+        """The best cover of each text, as (start, end, label). A term with several labels takes the earliest."""
+        tokens = tokenize(normalized)
+        first, after, entry = best_cover(self.phrases.find(tokens), self.gains, len(tokens.table)).T
+        found = np.stack(
+            [tokens.bounds.searchsorted(first, "right") - 1, tokens.table[first, START], tokens.table[after - 1, END]]
+        )
+        covers: list[list[tuple[int, int, str]]] = [[] for _ in normalized]
+        for text, start, end, mask in zip(*found.tolist(), self.masks[entry].tolist(), strict=True):
+            covers[text].append((start, end, self.labels[(mask & -mask).bit_length() - 1]))
+        return covers
+
+    def describe(self, tokens: Tokens, matches: Ints, columns: Ints, first: int) -> None:
+        """Fill `column_names`, from column `first` on."""
+        cover = best_cover(matches, self.gains, len(columns))
+        _describe(tokens.bounds, matches, cover, self.masks, len(self.labels), columns, first)
+
+
+@kernel
+def _describe(bounds: Ints, matches: Ints, cover: Ints, masks: Ints, labels: int, columns: Ints, first: int) -> None:
+    columns[:, first] = 1
+    for start, end, entry in cover:
+        for token in range(start, end):
+            columns[token, first] = 8 * masks[entry] + place_in(token, start, end)
+    for label in range(labels):
+        begins = first + 1 + len(LABEL_COLUMNS) * label
+        ends, inside, before, after = begins + 1, begins + 2, begins + 3, begins + 4
+        for start, end, entry in matches:
+            if masks[entry] >> label & 1:
+                length = min(end - start, 5)
+                columns[start, begins] = max(columns[start, begins], length)
+                columns[end - 1, ends] = max(columns[end - 1, ends], length)
+                for token in range(start + 1, end):
+                    columns[token, inside] = 1
+        for text in range(len(bounds) - 1):
+            passed = coming = 1
+            for step in range(bounds[text + 1] - bounds[text]):
+                left, right = bounds[text] + step, bounds[text + 1] - 1 - step
+                columns[left, before], columns[right, after] = min(passed, 3), min(coming, 3)
+                passed += (columns[left, first] >> (3 + label) & 1) and (columns[left, first] & 7) >= 3
+                coming += (columns[right, first] >> (3 + label) & 1) and (columns[right, first] & 1) == 0

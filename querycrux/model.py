@@ -1,0 +1,171 @@
+"""A trained model: one folder, opened for parsing."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from querycrux.errors import ModelError, QueryError
+from querycrux.examples import Domain
+from querycrux.intent.decision import decide
+from querycrux.intent.network import Network, kinds_of
+from querycrux.kernels import Floats, Ints, kernel
+from querycrux.lexicon.terms import Lexicon, Meaning
+from querycrux.lexicon.words import Vocabulary
+from querycrux.overrides import Overrides, default_overrides
+from querycrux.result import Result, Span
+from querycrux.roles import PRICE, PRODUCT, ROLES, WANTED
+from querycrux.search.filters import result_of
+from querycrux.tagging.crf import Crf, likeliest
+from querycrux.tagging.features import Columns, Features
+from querycrux.tagging.tagger import Proposals, Tagger
+from querycrux.text.normalize import check_query, normalize, original_range, origins
+from querycrux.text.tokens import END, START
+from querycrux.values.budgets import find_budget
+from querycrux.values.slots import resolve
+
+FORMAT = 1
+MANIFEST = "model.json"
+_BATCH = 128  # enough to fill the matrix products, and few enough to stay in the processor's cache
+
+Found = tuple[str, int, int, str, float, bool]  # label, start, end, role, confidence, and whether it is the central
+
+
+class Model:
+    """Safe to share between threads, and to pickle for other processes, which open its folder again."""
+
+    def __init__(self, folder: Path, manifest: dict[str, Any], overrides: Path | None = None) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.lexicon = Lexicon.load(folder)
+        features = manifest["features"]
+        columns = Columns(self.lexicon, Vocabulary.load(folder), features["crf"] + features["intent"])
+        self.tagger = Tagger(columns, Crf.load(folder), features["crf"])
+        self.labels: list[str] = self.tagger.crf.labels
+        self.domain = Domain(self.labels, manifest["is_shop"])
+        self.network = Network.load(folder) if self.domain.is_shop else None
+        self.overrides = Overrides(overrides) if overrides else None
+        self.features = Features(features["intent"], columns)
+        self.calibration = np.array(manifest["calibration"], np.float32)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (self.folder, self.overrides.path if self.overrides else False)
+
+    @property
+    def version(self) -> str:
+        return self.manifest["version"]
+
+    def parse(self, query: str, today: date | None = None) -> Result:
+        """`today` is the day that dates such as "tomorrow" are counted from."""
+        return self._parse([query], today)[0]
+
+    def parse_many(self, queries: Iterable[str], today: date | None = None) -> list[Result]:
+        if isinstance(queries, str):
+            raise QueryError("parse_many takes a list of queries: use parse for one")
+        texts = list(queries)
+        return [result for at in range(0, len(texts), _BATCH) for result in self._parse(texts[at : at + _BATCH], today)]
+
+    def judge(self, proposals: Proposals) -> Floats:
+        assert self.network
+        batch = proposals.batch
+        return self.network.judge(
+            batch.tokens.bounds, self.features(batch), kinds_of(proposals.spans, proposals.listed)
+        )
+
+    def _parse(self, texts: Sequence[str], today: date | None) -> list[Result]:
+        for text in texts:
+            check_query(text)
+        normalized = list(map(normalize, texts))
+        found = self._find(normalized)
+        if self.overrides and self.overrides.refresh():
+            for at, marks in enumerate(map(self.overrides.marks, normalized)):
+                if marks is not None:
+                    central = next((mark for mark in marks if mark.is_central and self.network), None)
+                    found[at] = [(m.label, m.start, m.end, m.role, 1.0, m is central) for m in marks]
+        return [self._result(*row, today) for row in zip(texts, normalized, found, strict=True)]
+
+    def _find(self, normalized: Sequence[str]) -> list[list[Found]]:
+        proposals = self.tagger.propose(normalized)
+        table, spans, probabilities = proposals.batch.tokens.table, proposals.spans, proposals.probabilities
+        found: list[list[Found]] = [[] for _ in normalized]
+        if not len(spans):
+            return found
+        if self.network:
+            product = self.labels.index(PRODUCT)
+            decided = decide(table, spans, probabilities, self.judge(proposals), product, self.calibration)
+        else:
+            decided = probabilities, probabilities, np.zeros(len(spans), np.int64)
+        kept = likeliest(spans, decided[0], self.manifest["threshold"], len(table))
+        for text, start, end, label, role, percent, is_central in _rows(table, spans, kept, *decided).tolist():
+            found[text].append((self.labels[label], start, end, ROLES[role], percent / 100, is_central))
+        return found
+
+    def _result(self, text: str, normalized: str, found: list[Found], today: date | None) -> Result:
+        price = None
+        if self.network and (budget := find_budget(normalized)):
+            price = {
+                bound: amount for bound in ("min", "max", "about") if (amount := getattr(budget, bound)) is not None
+            }
+            apart = [span for span in found if span[2] <= budget.start or budget.end <= span[1]]
+            if any(span[5] for span in found) and not any(span[5] for span in apart):
+                price = None  # the amount is part of the product's name
+            else:
+                found = sorted([*apart, (PRICE, budget.start, budget.end, WANTED, 1.0, False)], key=lambda s: s[1])
+        offsets, central, spans = origins(text), None, []
+        for label, start, end, role, confidence, is_central in found:
+            value, own_id, known = self._meaning(label, normalized[start:end], today)
+            if offsets:
+                start, end = original_range(offsets, start, end)
+            spans.append(Span(label, text[start:end], start, end, value, role, confidence, own_id, known))
+            if is_central:
+                central = spans[-1]
+        return result_of(text, spans, central, price)
+
+    def _meaning(self, label: str, written: str, today: date | None) -> Meaning | tuple[int, None, bool]:
+        words = written.lower().split()
+        if meaning := self.lexicon.meanings.get(label, {}).get("".join(words)):
+            return meaning
+        kind = self.manifest["values"].get(label)
+        value = resolve(kind, written, today) if kind else None
+        return " ".join(words) if value is None else value, None, False  # type: ignore[return-value]
+
+
+@kernel
+def _rows(table: Ints, spans: Ints, kept: Ints, ranks: Floats, confidences: Floats, roles: Ints) -> Ints:
+    rows = np.empty((len(kept), 7), np.int64)
+    for row, span in enumerate(kept):
+        text, first, after, label = spans[span]
+        percent = round(100 * confidences[span])
+        rows[row] = (
+            text,
+            table[first, START],
+            table[after - 1, END],
+            label,
+            roles[span],
+            percent,
+            int(ranks[span] > 1.5),
+        )
+    return rows
+
+
+def load(folder: str | PathLike[str] = "models/current", overrides: Path | bool = True) -> Model:
+    """`overrides` names a file of exact answers, or is False for none. By default it is the project's."""
+    if overrides is True:
+        overrides = default_overrides(Path(folder))
+    # Resolved once, so that a model published meanwhile cannot supply half of the files.
+    path = Path(folder).resolve()
+    if not (path / MANIFEST).is_file():
+        raise ModelError(f"{folder} holds no model: run `querycrux train`, or name a folder with a {MANIFEST}")
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ModelError(
+                f"{folder} has format {manifest['format']}, and this release reads {FORMAT}: upgrade querycrux"
+            )
+        return Model(path, manifest, overrides or None)
+    except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+        raise ModelError(f"{folder} is damaged ({type(error).__name__}: {error}): copy or train it again") from error

@@ -1,0 +1,1 @@
+"""Creating, training and publishing a project. Needs the `train` extra."""

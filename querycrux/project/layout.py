@@ -1,0 +1,46 @@
+"""Where things are in a project, and how its tools are run."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from querycrux.errors import QuerycruxError
+from querycrux.training.params import load_params
+from querycrux.training.store import LIBRARY, digest
+
+# A wheel carries the repository's own project inside the package.
+TEMPLATE = LIBRARY / "template" if (LIBRARY / "template").is_dir() else LIBRARY.parent
+PINS = ".pins"
+
+
+def dvc(project: Path, *arguments: str) -> int:
+    """Run DVC so that the `python` of each stage is this interpreter."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    command = [sys.executable, "-m", "dvc", *arguments]
+    return subprocess.run(command, cwd=project, env=os.environ | {"PATH": path}, check=False).returncode
+
+
+def git(project: Path, *arguments: str) -> str:
+    try:
+        done = subprocess.run(["git", *arguments], cwd=project, capture_output=True, text=True, check=True)
+    except FileNotFoundError as error:
+        raise QuerycruxError("git is not installed, and DVC needs it: install git") from error
+    except subprocess.CalledProcessError as error:
+        raise QuerycruxError(f"git {arguments[0]} failed in {project}: {error.stderr.strip()}") from error
+    return done.stdout.strip()
+
+
+def pin_code(project: Path) -> None:
+    """A project holds no library source, so each source that a stage depends on is stood in for by its digest."""
+    if load_params(project / "params.yaml").code != PINS:
+        return
+    stages = YAML(typ="safe").load(project / "dvc.yaml")["stages"].values()
+    sources = {dep.removeprefix("${code}/") for stage in stages for dep in stage["deps"] if dep.startswith("${code}/")}
+    for source in sources:
+        installed = next(path for path in (LIBRARY / source, LIBRARY.parent / source) if path.exists())
+        pin = project / PINS / source
+        pin.parent.mkdir(parents=True, exist_ok=True)
+        pin.write_text(digest(installed) + "\n")

@@ -1,0 +1,1 @@
+"""From spans to what a search engine needs."""

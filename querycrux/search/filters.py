@@ -1,0 +1,56 @@
+"""From spans and their roles to filters."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from querycrux.result import Filters, Result, Span
+from querycrux.roles import BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED, WANTED
+
+
+def result_of(text: str, spans: Sequence[Span], central: Span | None, price: Mapping[str, float] | None) -> Result:
+    filters: dict[str, Any] = {}
+    if central:
+        filters[PRODUCT] = central.value
+        if central.id is not None:
+            filters["category_id"] = central.id
+    excluded: dict[str, Any] = {}
+    between, done, has_device = [], 0, False
+    for span in spans:
+        label, _, start, end, value, role, *_ = span
+        between.append(text[done:start])
+        done = end
+        if role == OTHER:
+            has_device |= label in (BRAND, MODEL)
+        elif role == REFUSED:
+            # "Not the thick socks, the thin ones" rules out nothing that a filter can name.
+            if not any(rival.role == WANTED and (rival.label, rival.value) == (label, value) for rival in spans):
+                _add(excluded, label, value)
+        elif not (central and label == PRODUCT) and not (price and label == PRICE):
+            _add(filters, label, value)
+    if price:
+        filters[PRICE] = Filters(price)
+    if has_device and (devices := _devices(text, spans, central)):
+        filters["fits"] = devices
+    if excluded:
+        filters["exclude"] = Filters(excluded)
+    remainder = " ".join(" ".join([*between, text[done:]]).split())
+    return Result(text, central, tuple(spans), Filters(filters), remainder)
+
+
+def _add(values: dict[str, Any], label: str, value: str | int) -> None:
+    if value not in (present := values.get(label, ())):
+        values[label] = (*present, value)
+
+
+def _devices(text: str, spans: Sequence[Span], central: Span | None) -> tuple[str, ...]:
+    """Runs of another thing's brand and model. A brand alone counts only if it is no other named product's."""
+    runs: list[list[Span]] = []
+    for span in spans:
+        if span.role == OTHER and span.label in (BRAND, MODEL):
+            if runs and text[runs[-1][-1].end : span.start].strip() in ("", "的", "-"):
+                runs[-1].append(span)
+            else:
+                runs.append([span])
+    alone = not any(span.label == PRODUCT and span.role == OTHER for span in spans)
+    devices = (run for run in runs if (central and alone) or any(span.label == MODEL for span in run))
+    return tuple(dict.fromkeys(" ".join(str(span.value) for span in run) for run in devices))

@@ -1,0 +1,1 @@
+"""Token features, and the CRF that proposes spans from them."""

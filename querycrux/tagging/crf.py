@@ -1,0 +1,118 @@
+"""The trained CRF, scored by integer key: the probability of every span worth considering."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from querycrux.kernels import ABSENT, Floats, Ints, index_keys, kernel, sum_rows
+
+TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
+ALONE, BEGIN, INSIDE, LAST = range(4)
+LEAST_PROBABILITY = 0.02
+LEAST_LISTED_PROBABILITY = 0.0001  # for a span that the lexicon lists under that label
+
+
+class Crf:
+    def __init__(
+        self, labels: Sequence[str], keys: Ints, weights: Floats, bias: Floats, transitions: Floats, span_tags: Ints
+    ) -> None:
+        self.labels = [str(label) for label in labels]
+        self.keys, self.weights, self.transitions = keys, weights, transitions
+        self.bias = bias  # rules out the tags that training never saw
+        self.span_tags = span_tags  # by label, the tag for ALONE, BEGIN, INSIDE and LAST
+        self._index, self._steps = index_keys(keys), np.exp(transitions.astype(np.float64))
+
+    def save(self, folder: Path) -> None:
+        arrays = {name: getattr(self, name) for name in ("keys", "weights", "bias", "transitions", "span_tags")}
+        np.savez(folder / "crf.npz", labels=np.array(self.labels, str), **arrays)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Crf":
+        with np.load(folder / "crf.npz") as arrays:
+            return cls(**arrays)
+
+    def scores(self, keys: Ints) -> Floats:
+        return sum_rows(self._index, self.weights, keys) + self.bias
+
+    def propose(self, bounds: Ints, keys: Ints, listed: Ints) -> tuple[Ints, Floats]:
+        """Spans and their probabilities. `listed` is `listed_ends` for the lexicon's matches."""
+        return _propose(bounds, self.scores(keys), self._steps, self.span_tags, listed)
+
+
+@kernel
+def listed_ends(matches: Ints, masks: Ints, bits: Ints, token_count: int) -> Ints:
+    """By token and label, a bit for the length of each lexicon term that starts there."""
+    listed = np.zeros((token_count, len(bits)), np.int64)
+    for start, end, entry in matches:
+        for label in range(len(bits)):
+            if masks[entry] & bits[label] and end - start < 63:
+                listed[start, label] |= 1 << (end - start)
+    return listed
+
+
+@kernel
+def forward_backward(scores: Floats, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Scaled so that forward times backward is a tag's marginal, and no long text overflows."""
+    length, tags = scores.shape
+    emission, forward, backward = np.empty((length, tags)), np.zeros((length, tags)), np.ones((length, tags))
+    for token in range(length):
+        top, total = scores[token].max(), 0.0
+        for previous in range(tags if token else 0):
+            for tag in range(tags):
+                forward[token, tag] += forward[token - 1, previous] * steps[previous, tag]
+        for tag in range(tags):
+            emission[token, tag] = np.exp(scores[token, tag] - top)
+            forward[token, tag] = emission[token, tag] * (forward[token, tag] if token else 1.0)
+            total += forward[token, tag]
+        for tag in range(tags):
+            forward[token, tag] /= total
+            emission[token, tag] /= total
+    for token in range(length - 2, -1, -1):
+        for tag in range(tags):
+            total = 0.0
+            for following in range(tags):
+                total += steps[tag, following] * emission[token + 1, following] * backward[token + 1, following]
+            backward[token, tag] = total
+    return emission, forward, backward
+
+
+@kernel
+def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, listed: Ints) -> tuple[Ints, Floats]:
+    spans, probabilities = [], []
+    for text in range(len(bounds) - 1):
+        offset, length = bounds[text], bounds[text + 1] - bounds[text]
+        emission, forward, backward = forward_backward(scores[offset : offset + length], steps)
+        for first in range(length):
+            for label in range(len(span_tags)):
+                inside, lengths = span_tags[label, INSIDE], listed[offset + first, label]
+                least = LEAST_LISTED_PROBABILITY if lengths else LEAST_PROBABILITY
+                closing, going = span_tags[label, ALONE], span_tags[label, BEGIN]
+                closed, opened = forward[first, closing], forward[first, going]
+                for last in range(first, length):
+                    onward = backward[last, closing]
+                    if last + 1 < length:  # the span must stop here, which BIO tags alone don't say
+                        onward -= steps[closing, inside] * emission[last + 1, inside] * backward[last + 1, inside]
+                    is_listed = last - first < 62 and lengths >> (last + 1 - first) & 1
+                    if closed * onward >= (least if is_listed else LEAST_PROBABILITY):
+                        spans.append((text, offset + first, offset + last + 1, label))
+                        probabilities.append(np.float32(closed * onward))
+                    if last + 1 == length or opened * backward[last, going] < least:
+                        break
+                    closing = span_tags[label, LAST]
+                    closed = opened * steps[going, closing] * emission[last + 1, closing]
+                    opened, going = opened * steps[going, inside] * emission[last + 1, inside], inside
+    return np.array(spans), np.array(probabilities)
+
+
+@kernel
+def likeliest(spans: Ints, probabilities: Floats, threshold: float, token_count: int) -> Ints:
+    """The positions of the spans that reach the threshold and overlap no likelier one, in text order."""
+    starting = np.full(token_count, ABSENT, np.int64)
+    taken = np.zeros(token_count, np.bool_)
+    likely = np.flatnonzero(probabilities >= threshold)
+    for span in likely[np.argsort(-probabilities[likely], kind="mergesort")]:
+        if not taken[spans[span, FIRST] : spans[span, AFTER]].any():
+            taken[spans[span, FIRST] : spans[span, AFTER]] = True
+            starting[spans[span, FIRST]] = span
+    return starting[starting != ABSENT]

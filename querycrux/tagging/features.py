@@ -1,0 +1,121 @@
+"""Features declared as data, and the one code that computes them for training and serving.
+
+A template joins columns at offsets, and may slide over a window: `token[0]+token[1] @-2..1`.
+A `*` in a column's name stands for every column that it fits: `begins:*`.
+"""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+import numpy as np
+
+from querycrux.errors import ParamsError
+from querycrux.kernels import ABSENT, Ints, kernel, key_of, mix
+from querycrux.lexicon.terms import Lexicon
+from querycrux.lexicon.words import Vocabulary
+from querycrux.tagging.traits import TRAITS
+from querycrux.text.tokens import KEY, Tokenizer, Tokens
+
+_TEMPLATE = re.compile(r"(?P<parts>.+?)(?: +@(?P<low>-?\d+)\.\.(?P<high>-?\d+))?")
+_PART = re.compile(r"(?P<column>.+?)(?:\[(?P<offset>[-+]?\d+)\])?")
+_PAST_THE_EDGE = -1
+
+Template = tuple[tuple[str, int], ...]
+
+
+class Batch(NamedTuple):
+    tokens: Tokens
+    matches: Ints  # every lexicon match
+    columns: Ints  # a row a token; 0 is "no value"
+
+
+class Columns:
+    """Describes each token of a batch, by its spelling, the lexicon and the vocabulary."""
+
+    def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary, declared: Sequence[str]) -> None:
+        self.lexicon, self.vocabulary = lexicon, vocabulary
+        available = ["token", *TRAITS, *lexicon.column_names, *vocabulary.column_names]
+        used = {column for template in expand(declared, available) for column, _ in template}
+        traits = {name: trait for name, trait in TRAITS.items() if name in used}
+        self.tokenize = Tokenizer(list(traits.values()))
+        self.names = ["token", *traits, *lexicon.column_names, *vocabulary.column_names]
+        self._first_term, self._first_word = self.names.index("term"), self.names.index("word")
+
+    def __call__(self, normalized: Sequence[str], hidden_terms: float = 0.0, seed: int = 0) -> Batch:
+        """`hidden_terms` is the share of lexicon matches to overlook, which teaches a model to do without them."""
+        tokens = self.tokenize(normalized)
+        matches = self.lexicon.phrases.find(tokens)
+        if hidden_terms:
+            matches = matches[np.random.default_rng(seed).random(len(matches)) >= hidden_terms]
+        columns = np.zeros((len(tokens.table), len(self.names)), np.int64)
+        columns[:, : self._first_term] = tokens.table[:, KEY:]
+        self.lexicon.describe(tokens, matches, columns, self._first_term)
+        self.vocabulary.describe(tokens, columns, self._first_word)
+        return Batch(tokens, matches, columns)
+
+
+class Features:
+    """Turns a batch into one key for each token and template, or 0 where the template has no value."""
+
+    def __init__(self, declared: Sequence[str], columns: Columns) -> None:
+        self.templates = expand(declared, columns.names)
+        self._seeds = np.array([key_of(template) for template in self.templates], np.int64)
+        longest = max(map(len, self.templates), default=1)
+        self._parts = np.full((len(self.templates), longest, 2), ABSENT, np.int64)
+        for parts, template in zip(self._parts, self.templates, strict=True):
+            parts[: len(template)] = [(columns.names.index(column), offset) for column, offset in template]
+
+    def __call__(self, batch: Batch) -> Ints:
+        return _keys(batch.tokens.bounds, batch.columns, self._seeds, self._parts)
+
+    def reading(self, *columns: str) -> list[int]:
+        """The positions of the templates that read any of these columns at the token itself."""
+        return [at for at, template in enumerate(self.templates) if any((name, 0) in template for name in columns)]
+
+
+def plain_key(column: str, value: int) -> int:
+    """The key that the template `column` gives a token with this value."""
+    return mix(key_of(((column, 0),)), value)
+
+
+def expand(declared: Sequence[str], columns: Sequence[str]) -> list[Template]:
+    templates: list[Template] = []
+    for declaration in declared:
+        whole = _TEMPLATE.fullmatch(declaration.strip())
+        parts = [_PART.fullmatch(part) for part in re.split(r"\+(?!\d+\])", whole["parts"])] if whole else []
+        if not whole or not all(parts):
+            raise ParamsError(f"the feature {declaration!r} cannot be read: write it like 'token[0]+token[1] @-1..1'")
+        choices: list[Template] = [()]
+        for part in filter(None, parts):
+            names = [name for name in columns if fnmatchcase(name, part["column"])]
+            # A column of one label or one resource exists only where the data has it.
+            if not names and not {"*", ":"} & set(part["column"]):
+                known = ", ".join(dict.fromkeys(name.partition(":")[0] for name in columns))
+                raise ParamsError(f"the feature {declaration!r} names an unknown column: use one of {known}")
+            choices = [(*choice, (name, int(part["offset"] or 0))) for choice in choices for name in names]
+        for shift in range(int(whole["low"] or 0), int(whole["high"] or 0) + 1):
+            templates += [tuple((name, offset + shift) for name, offset in choice) for choice in choices]
+    return list(dict.fromkeys(templates))
+
+
+@kernel
+def _keys(bounds: Ints, columns: Ints, seeds: Ints, parts: Ints) -> Ints:
+    keys = np.empty((len(columns), len(seeds)), np.int64)
+    for text in range(len(bounds) - 1):
+        first, after = bounds[text], bounds[text + 1]
+        for token in range(first, after):
+            for template in range(len(seeds)):
+                key = seeds[template]
+                for part in range(parts.shape[1]):
+                    column, at = parts[template, part, 0], token + parts[template, part, 1]
+                    if column == ABSENT:
+                        break
+                    value = columns[at, column] if first <= at < after else _PAST_THE_EDGE
+                    if value == 0:
+                        key = 0
+                        break
+                    key = mix(key, value)
+                keys[token, template] = key
+    return keys

@@ -1,0 +1,1 @@
+"""Normalising, cutting and masking text."""

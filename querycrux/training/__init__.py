@@ -1,0 +1,1 @@
+"""What the stages compute. Needs the `train` extra."""

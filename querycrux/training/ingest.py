@@ -1,0 +1,148 @@
+"""Everything under data/, read once and checked."""
+
+import heapq
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from fnmatch import fnmatch
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import inflection
+import pyarrow as pa
+
+from querycrux.errors import DataError
+from querycrux.examples import OWN, STARTER, Domain, Example, with_gaps_noted
+from querycrux.lexicon.terms import Term
+from querycrux.readers.catalog import Catalog
+from querycrux.readers.files import Tally, files_under
+from querycrux.readers.labelled import read_labelled
+from querycrux.readers.lexicons import read_lexicon
+from querycrux.readers.logs import read_queries
+from querycrux.roles import PRODUCT
+from querycrux.text.normalize import identity, squeeze
+from querycrux.training import labels
+from querycrux.training.params import Params
+from querycrux.training.sampling import lot
+from querycrux.training.traffic import clean, read_traffic
+
+
+class Ingested(NamedTuple):
+    domain: Domain
+    terms: list[Term]
+    train: list[Example]
+    dev: list[Example]
+    test: list[Example]
+    logs: pa.Table
+    clicks: pa.Table
+    corpus: list[str]
+    tallies: dict[Path, Tally]
+
+
+def ingest(data: Path, params: Params) -> Ingested:
+    return _Ingester(data, params).run()
+
+
+class _Ingester:
+    def __init__(self, data: Path, params: Params) -> None:
+        self.data, self.params, self.settings = data, params, params.ingest
+        self.tallies: dict[Path, Tally] = {}
+
+    def files(self, kind: str) -> list[Path]:
+        return files_under(self.data / kind)
+
+    def tally(self, file: Path) -> Tally:
+        return self.tallies.setdefault(file, Tally())
+
+    def is_old(self, file: Path, kind: str) -> bool:
+        return any(fnmatch(file.relative_to(self.data / kind).as_posix(), pattern) for pattern in self.settings.old)
+
+    def run(self) -> Ingested:
+        labelled, tests = self.labelled("labelled"), self.labelled("test")
+        if not any(tests):
+            newest = OWN if any(row.source == OWN for row in chain(*labelled)) else STARTER
+            rows = [row for row in chain(*labelled) if row.source == newest]
+            tests = [labels.split_off(rows, self.settings.test_share, "test")[1]]
+        test_texts = {squeeze(row.text) for row in chain(*tests)}
+        catalogs = [Catalog(file, self.settings.columns, self.tally(file)) for file in self.files("catalog")]
+        corpus = self.corpus(catalogs, test_texts)
+        terms = self.terms(catalogs)
+        domain = labels.find_domain(list(chain(*labelled)), [term.label for term in terms], self.params.domain)
+        if not domain.labels:
+            raise DataError(f"{self.data} has nothing to learn from: add labelled rows, a lexicon or a catalogue")
+        rows = labels.distinct([row for file in labelled for row in with_gaps_noted(file, domain)])
+        for row in rows:
+            if squeeze(row.text) in test_texts:
+                self.tallies[Path(row.file)].skipped["a held-out query"] += 1
+        rows = [row for row in rows if squeeze(row.text) not in test_texts]
+        # Only a shop's models are calibrated, so elsewhere every row can be learned from.
+        train, dev = labels.split_off(rows, self.settings.dev_share * domain.is_shop, "dev")
+        test = [row for file in tests for row in with_gaps_noted(file, domain)]
+        held_out = sorted(test_texts | {squeeze(row.text) for row in dev})
+        log_files = self.files("sample_logs") + self.files("logs")
+        logs, clicks, tallies = read_traffic(log_files, self.settings.columns, held_out)
+        return Ingested(domain, terms, train, dev, test, logs, clicks, corpus, self.tallies | tallies)
+
+    def labelled(self, kind: str) -> list[list[Example]]:
+        return [
+            [
+                replace(
+                    labels.normalized(row), source=STARTER if self.is_old(file, kind) else OWN, file=file.as_posix()
+                )
+                for row in read_labelled(file, self.tally(file))
+            ]
+            for file in self.files(kind)
+        ]
+
+    def corpus(self, catalogs: list[Catalog], held_out: Collection[str]) -> list[str]:
+        """A stable sample of the titles and the corpus's lines."""
+
+        def lines(file: Path) -> Iterator[str]:
+            for line in read_queries(file, self.settings.columns):
+                self.tally(file).read += 1
+                yield line[:1000]
+
+        texts = chain(*catalogs, *map(lines, self.files("corpus")))
+        # Sampling one more than is kept makes sure that the catalogues are read to their end.
+        sample = heapq.nsmallest(self.settings.corpus_rows + 1, texts, key=lambda text: lot(text, "corpus"))
+        cleaned = dict.fromkeys(map(clean, sample[: self.settings.corpus_rows]))
+        return [text for text in cleaned if text and squeeze(text) not in held_out]
+
+    def terms(self, catalogs: list[Catalog]) -> list[Term]:
+        """In order of authority: the shop's lexicons, its catalogue, then the starter's."""
+        listed: dict[bool, list[Term]] = {True: [], False: []}
+        for file in self.files("lexicon"):
+            listed[self.is_old(file, "lexicon")] += read_lexicon(file, self.tally(file))
+        own = [term._replace(own=True) for term in chain(listed[False], *(catalog.terms for catalog in catalogs))]
+        terms = [term for term in (*own, *listed[True]) if identity(term.text)]
+        return _with_shop_spellings(terms + _inflected(terms))
+
+
+def _inflected(terms: list[Term]) -> list[Term]:
+    """English products in their other number, unless that word is listed in its own right, as "glass" is."""
+    listed = {(identity(term.text), term.own) for term in terms}
+    forms = [
+        term._replace(text=inflect(term.text))
+        for term in terms
+        if term.label == PRODUCT and term.text.isascii() and re.search(r"[a-zA-Z]{3}$", term.text)
+        for inflect in (inflection.pluralize, inflection.singularize)
+    ]
+    return [form for form in forms if (identity(form.text), form.own) not in listed]
+
+
+def _with_shop_spellings(terms: list[Term]) -> list[Term]:
+    """Every alias of a value that the shop has takes the shop's spelling and id: 耐克 follows Nike to NIKE."""
+    shop = {(term.label, identity(term.text)): term for term in reversed(terms) if term.own}
+    by_alias = {
+        (term.label, identity(term.value)): shop[key]
+        for term in reversed(terms)
+        if not term.own and (key := (term.label, identity(term.text))) in shop
+    }
+    resolved: dict[tuple[str, str], Term] = {}
+    for term in terms:
+        key, value = (term.label, identity(term.text)), (term.label, identity(term.value))
+        ruling = shop.get(key) or shop.get(value) or by_alias.get(value) or term
+        ruling = shop.get((ruling.label, identity(ruling.value)), ruling) if ruling.id is None else ruling
+        resolved.setdefault(key, ruling._replace(text=term.text))
+    return sorted(resolved.values(), key=lambda term: term.label != PRODUCT)

@@ -1,0 +1,153 @@
+"""params.yaml, checked at the door."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import ValidationError as Invalid
+from ruamel.yaml import YAML, YAMLError
+
+from querycrux.errors import ParamsError
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Templates = Annotated[list[str], Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Ingest(Section):
+    columns: dict[str, str]
+    dev_share: Share
+    test_share: Share
+    old: list[str]
+    corpus_rows: NonNegativeInt
+
+
+class Match(Section):
+    sample: NonNegativeInt
+    half_life_days: PositiveFloat
+
+
+class Vectors(Section):
+    architecture: Literal["cbow", "skipgram"]
+    dimensions: PositiveInt
+    window: PositiveInt
+    negative: PositiveInt
+    hierarchical: bool
+    epochs: PositiveInt
+    min_count: PositiveInt
+
+
+class Embed(Vectors):
+    clusters: list[PositiveInt]
+
+
+class Teach(Section):
+    enabled: bool
+    model: str
+    lowercase: bool
+    frozen_layers: NonNegativeInt
+    learning_rate: PositiveFloat
+    epochs: PositiveInt
+    tune_tokens: PositiveInt
+    label_tokens: NonNegativeInt
+
+
+class TrainCrf(Section):
+    scheme: Literal["bio", "bioes"]
+    algorithm: Literal["lbfgs", "l2sgd"]
+    c1: NonNegativeFloat
+    c2: NonNegativeFloat
+    iterations: PositiveInt
+    swaps: NonNegativeInt
+    log_tokens: NonNegativeInt
+    hidden_terms: Share
+    hidden_words: Share
+    features: Templates
+
+
+class Pairs(Section):
+    swaps: NonNegativeInt
+    swap_rate: Share
+    noise: Share
+
+
+class TrainIntent(Section):
+    attention: bool
+    dimensions: PositiveInt
+    units: PositiveInt
+    dropout: Share
+    hidden_terms: Share
+    hidden_words: Share
+    hidden_features: Share
+    learning_rate: PositiveFloat
+    epochs: PositiveInt
+    log_epochs: NonNegativeInt
+    features: Templates
+
+
+class Package(Section):
+    threshold: Share
+    values: dict[str, Literal["count", "nights", "digits", "date"]]
+
+
+class Baseline(Section):
+    enabled: bool
+    parser: str | None
+
+
+class Paper(Section):
+    enabled: bool
+    attention: list[bool]
+    least_words: PositiveInt
+    queries: PositiveInt
+    negatives: PositiveInt
+    padding: Annotated[int, Field(ge=2)]
+    layers: PositiveInt
+    units: PositiveInt
+    learning_rate: PositiveFloat
+    epochs: PositiveInt
+    embed: Vectors
+
+
+class Gate(Section):
+    tolerance: Annotated[float, Field(ge=0, le=1)]
+    most_changed: Annotated[float, Field(ge=0, le=1)]
+    least_queries: PositiveInt
+
+
+class Params(Section):
+    language: Literal["zh", "en"]
+    domain: Literal["auto", "shop", "slots"]
+    seed: NonNegativeInt
+    code: str
+    ingest: Ingest
+    match: Match
+    embed: Embed
+    teach: Teach
+    train_crf: TrainCrf
+    pairs: Pairs
+    train_intent: TrainIntent
+    package: Package
+    baseline: Baseline
+    paper: Paper
+    gate: Gate
+
+
+def load_params(path: Path = Path("params.yaml")) -> Params:
+    try:
+        return Params.model_validate(YAML(typ="safe").load(path))
+    except OSError as error:
+        raise ParamsError(f"{path} is missing: work in a project, or make one with `querycrux init`") from error
+    except YAMLError as error:
+        raise ParamsError(f"{path} is not valid YAML: {error}") from error
+    except Invalid as error:
+        remedies = {"extra_forbidden": "no such setting: check its spelling", "missing": "missing: add it"}
+        problems = [
+            f"{'.'.join(map(str, problem['loc']))}: "
+            + remedies.get(problem["type"], f"found {problem['input']!r}: {problem['msg'].lower()}")
+            for problem in error.errors()
+        ]
+        raise ParamsError(f"{path}, " + "; ".join(problems)) from error

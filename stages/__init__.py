@@ -1,0 +1,32 @@
+"""One thin module per DVC stage: read, call the library, write."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from querycrux.errors import QuerycruxError
+from querycrux.examples import Domain
+from querycrux.training.params import Params, load_params
+from querycrux.training.store import read_json
+
+OUT = Path("out")
+
+
+def read_domain() -> Domain:
+    return Domain(**read_json(OUT / "ingest/domain.json"))
+
+
+def read_texts(*tables: str) -> list[str]:
+    return [text for name in tables for text in pq.read_table(OUT / f"{name}.parquet")["text"].to_pylist()]
+
+
+def run(stage: Callable[[Params, Path], None]) -> None:
+    """Call a stage with the checked params and its own output folder."""
+    folder = OUT / stage.__name__
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        stage(load_params(), folder)
+    except (QuerycruxError, OSError) as error:
+        sys.exit(f"error: {error}")

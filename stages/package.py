@@ -1,0 +1,32 @@
+import shutil
+from pathlib import Path
+
+from querycrux.intent.decision import UNCALIBRATED
+from querycrux.model import FORMAT, MANIFEST, Model
+from querycrux.stages import OUT, read_domain, run
+from querycrux.training.calibration import calibrate
+from querycrux.training.params import Params
+from querycrux.training.store import digest, read_examples, write_json
+
+PARTS = ("match/lexicon.*", "embed/words.npz", "train_crf/crf.npz", "train_intent/intent.npz")
+
+
+def package(params: Params, out: Path) -> None:
+    is_shop = read_domain().is_shop
+    parts = [Path(shutil.copyfile(part, out / part.name)) for pattern in PARTS for part in sorted(OUT.glob(pattern))]
+    manifest = {
+        "format": FORMAT,
+        "language": params.language,
+        "is_shop": is_shop,
+        "features": {"crf": params.train_crf.features, "intent": params.train_intent.features if is_shop else []},
+        **params.package.model_dump(),
+        "calibration": UNCALIBRATED.tolist(),
+    }
+    if is_shop:
+        calibration = calibrate(Model(out, manifest), read_examples(OUT / "ingest/dev.parquet"))
+        manifest["calibration"] = calibration.astype(float).round(3).tolist()
+    write_json(out / MANIFEST, {"version": digest(manifest, *parts)[:12], **manifest})
+
+
+if __name__ == "__main__":
+    run(package)

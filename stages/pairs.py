@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from querycrux.examples import LOG
+from querycrux.stages import OUT, read_domain, run
+from querycrux.stages.columns import read_columns
+from querycrux.tagging.crf import Crf
+from querycrux.tagging.tagger import Tagger
+from querycrux.training.pairs import build_pairs
+from querycrux.training.params import Params
+from querycrux.training.store import read_examples, read_terms
+from querycrux.training.swapping import Swapper, bare_terms
+
+
+def pairs(params: Params, out: Path) -> None:
+    settings, declared, domain = params.pairs, params.train_crf.features, read_domain()
+    if not domain.is_shop:
+        return
+    rows, terms = read_examples(OUT / "teach/rows.parquet"), read_terms(OUT / "ingest/terms.parquet")
+    labelled = [row for row in rows if row.source != LOG]
+    swapper = Swapper(rows, terms, params.language, params.seed + 1)
+    rows += swapper.variants(labelled, settings.swaps, settings.swap_rate, settings.noise)
+    rows += bare_terms(terms, domain, params.seed)
+    tagger = Tagger(read_columns(declared), Crf.load(OUT / "train_crf"), declared)
+    pq.write_table(build_pairs(rows, tagger, declared, params.seed), out / "pairs.parquet")
+
+
+if __name__ == "__main__":
+    run(pairs)
