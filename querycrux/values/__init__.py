@@ -1,0 +1,1 @@
+"""Reading budgets, dates and counts by rule."""

@@ -1,0 +1,205 @@
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from querycrux.text.normalize import normalize
+from querycrux.values.budgets import find_budget
+from querycrux.values.numerals import read_number
+
+QUICK = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+PIECES = "0 5 . , 一 两 十 百 万 点 多 块 元 毛 到 以内 预算 不 $ - k İ a and two fifty hundred grand under".split()  # noqa: SIM905
+
+
+def amounts(text: str) -> tuple[float | None, ...] | None:
+    budget = find_budget(normalize(text))
+    return budget and budget[2:]
+
+
+@pytest.mark.parametrize(
+    ("text", "most"),
+    [
+        ("ＵＳＢ风扇５０元以内", 50),
+        ("2千5以内的手机", 2500),
+        ("三元以内的牛奶", 3),
+        ("千万别超过一百二", 120),
+        ("iphone15三百以内的壳", 300),
+        ("电脑1.5w以内", 15000),
+        ("不要三百以上的", 300),
+        ("超过两百的就算了", 200),
+        ("黑色的不要三百以内", 300),
+        ("五百以内太贵的不要", 500),
+        ("两三百以内", 300),
+        ("不超过三百黑色的", 300),
+        ("两百左右吧最多不超过三百", 300),
+        ("三百以内,不对,五百吧", 500),
+        ("手机花了五千,壳五十以内", 50),
+        ("预算一万二千五以内", 12500),
+        ("socks under $12.50", 12.5),
+        ("Laptop Under $1,200", 1200),
+        ("no more than a hundred and twenty", 120),
+        ("I don't want to go over two fifty", 250),
+        ("a red one fifty dollars max", 50),
+        ("size ten boots sixty quid tops", 60),
+        ("a grand at most", 1000),
+        ("under fifty, no wait, forty", 40),
+        ("anything over eighty bucks is too much", 80),
+        ("the bike was two grand so a lock under sixty", 60),
+        ("a tenner max", 10),
+        ("under twenty nine ninety nine", 29.99),
+        ("under two thousand five hundred dollars", 2500),
+        ("keep it under a hundred and fifty please", 150),
+        ("a lamp under thirty bucks for my desk", 30),
+    ],
+)
+def test_a_ceiling_is_a_max(text: str, most: float) -> None:
+    assert amounts(text) == (None, most, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "least"),
+    [
+        ("不低于两千五", 2500),
+        ("五百往上的", 500),
+        ("低于50元的不要", 50),
+        ("at least $40", 40),
+        ("no less than ten bucks", 10),
+    ],
+)
+def test_a_floor_is_a_min(text: str, least: int) -> None:
+    assert amounts(text) == (least, None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "least", "most"),
+    [
+        ("三百多块的耳机", 300, 400),
+        ("两三百的就行", 200, 300),
+        ("一百二三的", 120, 130),
+        ("十几块一包的", 10, 20),
+        ("三到五百块", 300, 500),
+        ("预算2-3k", 2000, 3000),
+        ("一百以上三百以下", 100, 300),
+        ("最少五十块,最多别超过八十", 50, 80),
+        ("between 20 and 30 dollars", 20, 30),
+        ("between three and four hundred", 300, 400),
+        ("between a hundred and one fifty", 100, 150),
+        ("$20-$30 gifts", 20, 30),
+        ("over $20 but under $50", 20, 50),
+        ("over twenty but under fifty dollars", 20, 50),
+    ],
+)
+def test_a_range_has_both_ends(text: str, least: int, most: int) -> None:
+    assert amounts(text) == (least, most, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "about"),
+    [
+        ("百来块的", 100),
+        ("九块九包邮", 9.9),
+        ("预算两百一条", 200),
+        ("控制在1.5k左右", 1500),
+        ("预算一百零五", 105),
+        ("预算不是五百是三百块", 300),
+        ("fifty bucks", 50),
+        ("around £45", 45),
+        ("forty-ish", 40),
+        ("my budget is one eighty", 180),
+    ],
+)
+def test_an_unbounded_amount_is_about(text: str, about: float) -> None:
+    assert amounts(text) == (None, None, about)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "三元牛奶",
+        "三元的牛奶",
+        "买一块手表",
+        "最多两块电池",
+        "1000块拼图",
+        "100以内加减法",
+        "身高170左右",
+        "体重一百二左右",
+        "不超过500克",
+        "五十岁以上",
+        "装得下三百多本书",
+        "不超过两百个",
+        "百搭小白鞋",
+        "宝马740内拉手",
+        "移动充话费10元",
+        "满300元减50元",
+        "上次买的那个三百多",
+        "两千多的手机想配个壳",
+        "五百块太贵了",
+        "rtx4060以上",
+        "stm32g431rbt6",
+        "toys for kids under 12",
+        "dresses for women over 50",
+        "tv under 50 inches",
+        "bed for dogs under thirty pounds",
+        "dumbbells 20 pounds",
+        "nike air max 90",
+        "iphone 11 pro max",
+        "tent for up to twelve people",
+        "about two hundred sheets",
+        "my last one cost $30",
+        "I paid sixty dollars for the old one",
+        "$50 gift card",
+        "socks under " + "9" * 400,
+    ],
+)
+def test_other_numbers_are_no_budget(text: str) -> None:
+    assert amounts(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "covered"),
+    [
+        ("丝袜五十块以内的", "五十块以内"),
+        ("耳机别超过200元吧", "别超过200元"),
+        ("A mug, No More Than $9, red", "No More Than $9"),
+    ],
+)
+def test_offsets_cover_the_amount_and_its_bound(text: str, covered: str) -> None:
+    budget = find_budget(text)
+    assert budget
+    assert text[budget.start : budget.end] == covered
+
+
+def test_whole_amounts_are_ints() -> None:
+    assert repr(amounts("1.5万以内")) == "(None, 15000, None)"
+
+
+@pytest.mark.parametrize("piece", ["9", "九", "1,", "1.", "一点", "五十块", "不要", "$5 ", "two ", "not to ", "5 "])
+@pytest.mark.parametrize("start", ["预算", "under "])
+def test_a_long_repetition_is_read_quickly(start: str, piece: str) -> None:
+    began = time.process_time()
+    find_budget(start + piece * (18_000 // len(piece)))
+    assert time.process_time() - began < 1
+
+
+@QUICK
+@given(st.text() | st.builds(str.join, st.sampled_from(["", " "]), st.lists(st.sampled_from(PIECES))))
+def test_any_text_gives_a_coherent_budget_or_none(text: str) -> None:
+    if budget := find_budget(text):
+        assert 0 <= budget.start < budget.end <= len(text)
+        assert (budget.about is None) != (budget.min is None and budget.max is None)
+        assert budget.min is None or budget.max is None or budget.min < budget.max
+
+
+@QUICK
+@given(st.integers(1, 9_999_999))
+def test_a_figure_reads_the_same_in_both_languages(amount: int) -> None:
+    assert amounts(f"{amount}元以内") == amounts(f"under ${amount:,}") == (None, amount, None)
+
+
+@QUICK
+@given(st.integers(1, 9), st.integers(1, 9), st.sampled_from([("百", 100), ("千", 1000), ("万", 10_000)]))
+def test_a_last_digit_counts_in_the_next_scale_down(first: int, last: int, scale: tuple[str, int]) -> None:
+    digits = "零一二三四五六七八九"
+    assert read_number(digits[first] + scale[0] + digits[last]) == (first * 10 + last) * scale[1] // 10
