@@ -57,6 +57,7 @@ stages:
       - ${code}/querycrux/text
       - ${code}/querycrux/training/embeddings.py
       - ${code}/querycrux/training/store.py
+      - ${code}/querycrux/training/word_classes.py
     outs: [out/embed]
 
   teach:
@@ -83,24 +84,28 @@ stages:
   train_crf:
     desc: The CRF, which finds spans
     cmd: python -m querycrux.stages.train_crf
-    params: [language, seed, train_crf]
+    params: [language, seed, train_crf, package.threshold]
     deps:
       - out/ingest
       - out/match
       - out/embed
       - out/teach
       - ${code}/stages/__init__.py
-      - ${code}/stages/columns.py
       - ${code}/stages/train_crf.py
       - ${code}/querycrux/batching.py
       - ${code}/querycrux/examples.py
       - ${code}/querycrux/kernels.py
       - ${code}/querycrux/lexicon
+      - ${code}/querycrux/result.py
       - ${code}/querycrux/roles.py
+      - ${code}/querycrux/scoring.py
       - ${code}/querycrux/tagging
       - ${code}/querycrux/text
+      - ${code}/querycrux/training/adaptation.py
       - ${code}/querycrux/training/alignment.py
       - ${code}/querycrux/training/crf.py
+      - ${code}/querycrux/training/crf_search.py
+      - ${code}/querycrux/training/sampling.py
       - ${code}/querycrux/training/store.py
       - ${code}/querycrux/training/swapping.py
     outs: [out/train_crf]
@@ -116,7 +121,6 @@ stages:
       - out/teach
       - out/train_crf
       - ${code}/stages/__init__.py
-      - ${code}/stages/columns.py
       - ${code}/stages/pairs.py
       - ${code}/querycrux/batching.py
       - ${code}/querycrux/examples.py
@@ -139,9 +143,9 @@ stages:
       - out/ingest
       - out/match
       - out/embed
+      - out/train_crf
       - out/pairs
       - ${code}/stages/__init__.py
-      - ${code}/stages/columns.py
       - ${code}/stages/train_intent.py
       - ${code}/querycrux/batching.py
       - ${code}/querycrux/examples.py
@@ -156,7 +160,6 @@ stages:
       - ${code}/querycrux/training/crf.py
       - ${code}/querycrux/training/intent.py
       - ${code}/querycrux/training/store.py
-      - ${code}/querycrux/training/swapping.py
     outs: [out/train_intent]
 
   package:

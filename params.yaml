@@ -24,6 +24,8 @@ embed:
   epochs: 4
   min_count: 2
   clusters: [64, 512]
+  class_threshold: null
+  brown_depths: [4, 6, 10, 16]
 
 teach:
   enabled: false
@@ -38,6 +40,7 @@ teach:
 train_crf:
   scheme: bio
   algorithm: lbfgs
+  adaptation: pool
   c1: 0.1
   c2: 0.3
   iterations: 50
@@ -45,6 +48,8 @@ train_crf:
   log_tokens: 300000
   hidden_terms: 0.25
   hidden_words: 0.1
+  search: {folds: 0, c1: [], c2: [], without: []}
+  patterns: {}
   features:
     - token @-2..2
     - token[0]+token[1] @-2..1
@@ -115,3 +120,6 @@ gate:
   tolerance: 0.02
   most_changed: 0.1
   least_queries: 100
+
+schedule:
+  settle_seconds: 20

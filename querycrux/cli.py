@@ -141,6 +141,34 @@ def evaluate(
 
 
 @app.command()
+def serve(
+    model: ModelFolder = CURRENT,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    workers: Annotated[int, Option(min=1)] = 1,
+    log_to: Annotated[Path | None, Option(help="Write the served queries here, masked: data/logs.")] = None,
+) -> None:
+    """Answer POST /parse, and take up each newly published model."""
+    from querycrux.server import run
+
+    run.serve(model, host, port, workers, log_to)
+
+
+@app.command()
+def schedule(
+    project: Project = Path(),
+    cron: Annotated[str | None, Option(help="When to look for new logs, in UTC: '0 3 * * *'.")] = None,
+    every: Annotated[int | None, Option(min=1, metavar="SECONDS", help="Look this often. The default is 300.")] = None,
+) -> None:
+    """Retrain whenever new logs arrive."""
+    if cron and every:
+        raise BadParameter("give either --cron or --every")
+    with _training():
+        from querycrux.flows import schedule as scheduler
+    scheduler.schedule(project, cron, None if cron else every or 300)
+
+
+@app.command()
 def models(project: Project = Path()) -> None:
     """List the published versions, with their data versions and metrics."""
     with _training():

@@ -39,6 +39,7 @@ class Example:
     file: str = ""
     unlabelled: tuple[str, ...] = ()  # what its file says nothing about, so that no mark doesn't mean absent
     beliefs: tuple[Mark, ...] | None = None  # a teacher's scores for the central product; the rest is "none"
+    swapped: bool = False  # made up from a real row or a term
 
     @property
     def centrals(self) -> list[Mark]:

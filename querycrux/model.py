@@ -15,14 +15,14 @@ from querycrux.examples import Domain
 from querycrux.intent.decision import decide
 from querycrux.intent.network import Network, kinds_of
 from querycrux.kernels import Floats, Ints, kernel
-from querycrux.lexicon.terms import Lexicon, Meaning
-from querycrux.lexicon.words import Vocabulary
+from querycrux.lexicon.terms import Meaning
 from querycrux.overrides import Overrides, default_overrides
 from querycrux.result import Result, Span
 from querycrux.roles import PRICE, PRODUCT, ROLES, WANTED
 from querycrux.search.filters import result_of
-from querycrux.tagging.crf import Crf, likeliest
-from querycrux.tagging.features import Columns, Features
+from querycrux.tagging.columns import Columns
+from querycrux.tagging.crf import CRF_FILE, Crf, likeliest
+from querycrux.tagging.features import Features
 from querycrux.tagging.tagger import Proposals, Tagger
 from querycrux.text.normalize import check_query, normalize, original_range, origins
 from querycrux.text.tokens import END, START
@@ -41,15 +41,14 @@ class Model:
 
     def __init__(self, folder: Path, manifest: dict[str, Any], overrides: Path | None = None) -> None:
         self.folder, self.manifest = folder, manifest
-        self.lexicon = Lexicon.load(folder)
         features = manifest["features"]
-        columns = Columns(self.lexicon, Vocabulary.load(folder), features["crf"] + features["intent"])
-        self.tagger = Tagger(columns, Crf.load(folder), features["crf"])
+        columns = Columns.load(features["crf"] + features["intent"], folder, folder, folder)
+        self.lexicon, self.tagger = columns.lexicon, Tagger(columns, Crf.load(folder / CRF_FILE), features["crf"])
         self.labels: list[str] = self.tagger.crf.labels
         self.domain = Domain(self.labels, manifest["is_shop"])
         self.network = Network.load(folder) if self.domain.is_shop else None
         self.overrides = Overrides(overrides) if overrides else None
-        self.features = Features(features["intent"], columns)
+        self.features = Features(features["intent"], columns.names)
         self.calibration = np.array(manifest["calibration"], np.float32)
 
     def __reduce__(self) -> tuple[Any, ...]:

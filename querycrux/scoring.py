@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from math import sqrt
 from typing import Any
 
@@ -13,6 +14,9 @@ from querycrux.roles import PRODUCT, WANTED
 MOST_EXTRA_CHARACTERS, MOST_EXTRA_WORDS = 4, 2
 SURE = 0.9
 
+_WORD = re.compile(r"[A-Za-z0-9]+|\S")
+
+Key = tuple[int, int, int, str, str]  # row, start, end, label, role
 Range = tuple[int, int] | None
 Scores = dict[str, Any]
 
@@ -69,7 +73,7 @@ def f_scores(gold: set[Any], found: set[Any]) -> Scores:
 def span_scores(rows: Sequence[Example], answers: Sequence[Sequence[Mark]]) -> Scores:
     """Exact spans, as conlleval counts them, with roles. What a row's file leaves unlabelled isn't judged."""
 
-    def keys(marked: Sequence[Sequence[Mark]]) -> set[tuple[int, int, int, str, str]]:
+    def keys(marked: Sequence[Sequence[Mark]]) -> set[Key]:
         return {
             (at, *mark[:3], WANTED if ATTRIBUTE_ROLES in row.unlabelled and mark.label != PRODUCT else mark.role)
             for at, (row, marks) in enumerate(zip(rows, marked, strict=True))
@@ -84,10 +88,26 @@ def span_scores(rows: Sequence[Example], answers: Sequence[Sequence[Mark]]) -> S
         **{f"span_{name}": value for name, value in overall.items()},
         "untyped_f1": f_scores({key[:3] for key in gold}, {key[:3] for key in found})["f1"],
         "sentence": round(1 - len({key[0] for key in gold ^ found}) / len(rows), 4),
+        **{f"sentence_{name}": value for name, value in f_scores(_by_row(gold), _by_row(found)).items()},
+        **{f"word_{name}": value for name, value in f_scores(_by_word(gold, rows), _by_word(found, rows)).items()},
         "labels": {
             label: f_scores(*({key for key in side if key[3] == label} for side in (gold, found))) | {"spans": count}
             for label, count in sorted(counts.items())
         },
+    }
+
+
+def _by_row(keys: set[Key]) -> set[frozenset[Key]]:
+    """Each row that has spans, as one item that is right only if all of them are."""
+    return {frozenset(spans) for _, spans in groupby(sorted(keys), lambda key: key[0])}
+
+
+def _by_word(keys: set[Key], rows: Sequence[Example]) -> set[tuple[int, int, str]]:
+    """Each labelled word, or Chinese character."""
+    return {
+        (at, word.start(), label)
+        for at, start, end, label, _ in keys
+        for word in _WORD.finditer(rows[at].text, start, end)
     }
 
 

@@ -1,9 +1,10 @@
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 
 from querycrux.stages import OUT, read_texts, run
-from querycrux.training import embeddings
+from querycrux.training import embeddings, word_classes
 from querycrux.training.params import Params
 from querycrux.training.store import read_terms, write_vectors
 
@@ -12,8 +13,12 @@ def embed(params: Params, out: Path) -> None:
     texts = read_texts("ingest/corpus", "ingest/train", "match/traffic")
     texts = np.random.default_rng(params.seed).permutation(np.array(texts, object)).tolist()
     segment = embeddings.Segmenter(params.language, (term.text for term in read_terms(OUT / "ingest/terms.parquet")))
-    vocabulary, words, vectors = embeddings.embed(texts, segment, params.embed, params.seed)
-    vocabulary.save(out)
+    synonyms = pq.read_table(OUT / "ingest/synonyms.parquet")["words"].to_pylist()
+    counts, words, vectors = embeddings.embed(texts, segment, synonyms, params.embed, params.seed)
+    labelled = (word for text in read_texts("ingest/train") for word in segment(text))
+    classes = word_classes.vector_classes(words, vectors, labelled, params.embed, params.seed)
+    brown_paths = dict(zip(*pq.read_table(OUT / "ingest/clusters.parquet").to_pydict().values(), strict=True))
+    word_classes.build_vocabulary(words, classes, counts, segment.dictionary, brown_paths, params.embed).save(out)
     write_vectors(out / "vectors.parquet", words, vectors)
 
 

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from querycrux.stages import run
@@ -13,11 +12,10 @@ def ingest(params: Params, out: Path) -> None:
     found = inputs.ingest(Path("data"), params)
     write_json(out / "domain.json", found.domain._asdict())
     write_terms(out / "terms.parquet", found.terms)
-    for split in ("train", "dev", "test"):
-        write_examples(out / f"{split}.parquet", getattr(found, split))
-    pq.write_table(found.logs, out / "logs.parquet")
-    pq.write_table(found.clicks, out / "clicks.parquet")
-    pq.write_table(pa.table({"text": pa.array(found.corpus, pa.string())}), out / "corpus.parquet")
+    for name in ("train", "dev", "test", "parts_of_speech"):
+        write_examples(out / f"{name}.parquet", getattr(found, name))
+    for name, table in found.tables.items():
+        pq.write_table(table, out / f"{name}.parquet")
     write_json(out / "files.json", {file.as_posix(): vars(tally) for file, tally in found.tallies.items()})
     for file, tally in found.tallies.items():
         print(f"{file}: {tally}")

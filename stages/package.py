@@ -8,7 +8,7 @@ from querycrux.training.calibration import calibrate
 from querycrux.training.params import Params
 from querycrux.training.store import digest, read_examples, write_json
 
-PARTS = ("match/lexicon.*", "embed/words.npz", "train_crf/crf.npz", "train_intent/intent.npz")
+PARTS = ("match/lexicon.*", "embed/words.npz", "train_crf/*.npz", "train_crf/patterns.json", "train_intent/intent.npz")
 
 
 def package(params: Params, out: Path) -> None:

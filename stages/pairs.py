@@ -4,8 +4,8 @@ import pyarrow.parquet as pq
 
 from querycrux.examples import LOG
 from querycrux.stages import OUT, read_domain, run
-from querycrux.stages.columns import read_columns
-from querycrux.tagging.crf import Crf
+from querycrux.tagging.columns import Columns
+from querycrux.tagging.crf import CRF_FILE, Crf
 from querycrux.tagging.tagger import Tagger
 from querycrux.training.pairs import build_pairs
 from querycrux.training.params import Params
@@ -22,7 +22,8 @@ def pairs(params: Params, out: Path) -> None:
     swapper = Swapper(rows, terms, params.language, params.seed + 1)
     rows += swapper.variants(labelled, settings.swaps, settings.swap_rate, settings.noise)
     rows += bare_terms(terms, domain, params.seed)
-    tagger = Tagger(read_columns(declared), Crf.load(OUT / "train_crf"), declared)
+    columns = Columns.load(declared, OUT / "match", OUT / "embed", OUT / "train_crf")
+    tagger = Tagger(columns, Crf.load(OUT / "train_crf" / CRF_FILE), declared)
     pq.write_table(build_pairs(rows, tagger, declared, params.seed), out / "pairs.parquet")
 
 

@@ -1,23 +1,52 @@
 from pathlib import Path
 
 from querycrux.examples import LOG
+from querycrux.lexicon.terms import Lexicon
+from querycrux.lexicon.words import Vocabulary
 from querycrux.stages import OUT, read_domain, run
-from querycrux.stages.columns import read_columns
-from querycrux.training import crf
+from querycrux.tagging.columns import PATTERNS, POS, Columns
+from querycrux.tagging.crf import CRF_FILE
+from querycrux.tagging.sources import POS_FEATURES
+from querycrux.training.adaptation import train_adapted
+from querycrux.training.crf import CrfTrainer
+from querycrux.training.crf_search import search
 from querycrux.training.params import Params
-from querycrux.training.store import read_examples, read_terms
+from querycrux.training.sampling import within_budget
+from querycrux.training.store import read_examples, read_terms, write_json
 from querycrux.training.swapping import Swapper, bare_terms
+
+_POS_SETTINGS = {
+    "features": POS_FEATURES,
+    "scheme": "tokens",
+    "algorithm": "lbfgs",
+    "c1": 0.05,
+    "c2": 0.1,
+    "iterations": 40,
+}
 
 
 def train_crf(params: Params, out: Path) -> None:
     settings, domain = params.train_crf, read_domain()
+    lexicon, vocabulary, pos = Lexicon.load(OUT / "match"), Vocabulary.load(OUT / "embed"), None
+    if tagged := read_examples(OUT / "ingest/parts_of_speech.parquet"):
+        tags, columns = (
+            sorted({mark.label for row in tagged for mark in row.marks}),
+            Columns(lexicon, vocabulary, POS_FEATURES),
+        )
+        pos = CrfTrainer(columns, tags, settings.model_copy(update=_POS_SETTINGS), params.seed).train(tagged)
+        pos.save(out / POS)
     taught, terms = read_examples(OUT / "teach/rows.parquet"), read_terms(OUT / "ingest/terms.parquet")
     labelled = [row for row in taught if row.source != LOG]
-    rows = crf.within_budget(taught, settings.log_tokens)
+    columns = Columns(lexicon, vocabulary, settings.features, settings.patterns, pos)
+    trainer, trials = search(
+        CrfTrainer(columns, domain.labels, settings, params.seed), taught, params.package.threshold
+    )
+    rows = within_budget(taught, settings.log_tokens)
     rows += Swapper(taught, terms, params.language, params.seed).variants(labelled, settings.swaps, 0.9, 0)
     rows += bare_terms(terms, domain, params.seed) if domain.is_shop or not labelled else []
-    fitted = crf.fit(rows, read_columns(settings.features), domain.labels, settings, params.seed)
-    crf.export(fitted, domain.labels, settings.scheme).save(out)
+    train_adapted(trainer, rows).save(out / CRF_FILE)
+    write_json(out / PATTERNS, settings.patterns)
+    write_json(out / "search.json", trials)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from querycrux.stages import OUT, read_domain, run
-from querycrux.stages.columns import read_columns
+from querycrux.tagging.columns import Columns
 from querycrux.training.params import Params
 from querycrux.training.store import read_vectors
 
@@ -15,7 +15,8 @@ def train_intent(params: Params, out: Path) -> None:
     from querycrux.training.intent import Trainer  # torch is slow to import
 
     pairs = pq.read_table(OUT / "pairs/pairs.parquet")
-    trainer = Trainer(pairs, read_columns(settings.features), domain.labels, settings, params.seed)
+    columns = Columns.load(settings.features, OUT / "match", OUT / "embed", OUT / "train_crf")
+    trainer = Trainer(pairs, columns, domain.labels, settings, params.seed)
     trainer.train(*read_vectors(OUT / "embed/vectors.parquet")).export().save(out)
 
 

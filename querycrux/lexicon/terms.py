@@ -11,7 +11,7 @@ from querycrux.errors import DataError
 from querycrux.kernels import Ints, kernel
 from querycrux.lexicon.matching import Phrases, best_cover, place_in
 from querycrux.text.normalize import normalize, squeeze
-from querycrux.text.tokens import END, START, Tokens, tokenize
+from querycrux.text.tokens import END, KEY, START, Tokens, tokenize
 
 MAX_LABELS = 56  # a term's labels are the bits of one integer
 LABEL_COLUMNS = ("begins", "ends", "inside", "before", "after")
@@ -29,7 +29,10 @@ Meaning = tuple[str, str | None, bool]  # a term's value, id and own
 
 
 class Lexicon:
-    def __init__(self, meanings: dict[str, dict[str, Meaning]], trie: Ints, masks: Ints, gains: Ints) -> None:
+    def __init__(
+        self, meanings: dict[str, dict[str, Meaning]], trie: Ints, masks: Ints, gains: Ints, words: Ints
+    ) -> None:
+        self.words = words  # the key of each token, above the labels of the terms that it opens, and that it continues
         self.meanings = meanings  # by label, then by the term's identity
         self.labels = list(meanings)
         self.phrases, self.masks, self.gains = Phrases(trie), masks, gains
@@ -48,13 +51,19 @@ class Lexicon:
         bits = {label: 1 << position for position, label in enumerate(meanings)}
         phrases, entries = Phrases.of(texts)
         masks = np.zeros(len(terms), np.int64)
-        np.bitwise_or.at(masks, np.array(entries, np.int64), np.array([bits[term.label] for term in terms], np.int64))
+        term_bits, tokens = np.array([bits[term.label] for term in terms], np.int64), tokenize(texts)
+        np.bitwise_or.at(masks, np.array(entries, np.int64), term_bits)
+        lengths = np.diff(tokens.bounds)
+        keys, positions = np.unique(tokens.table[:, KEY], return_inverse=True)
+        words = np.pad(keys[None], ((0, 2), (0, 0)))
+        continues = np.arange(len(positions)) > np.repeat(tokens.bounds[:-1], lengths)
+        np.bitwise_or.at(words, (1 + continues, positions), np.repeat(term_bits, lengths))
         # Squared, so that one long term beats the short ones inside it.
-        return cls(meanings, phrases.trie, masks, np.diff(tokenize(texts).bounds) ** 2)
+        return cls(meanings, phrases.trie, masks, lengths**2, words)
 
     def save(self, folder: Path) -> None:
         (folder / "lexicon.json").write_text(json.dumps(self.meanings, ensure_ascii=False), encoding="utf-8")
-        np.savez(folder / "lexicon.npz", trie=self.phrases.trie, masks=self.masks, gains=self.gains)
+        np.savez(folder / "lexicon.npz", trie=self.phrases.trie, masks=self.masks, gains=self.gains, words=self.words)
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":

@@ -28,7 +28,18 @@ STARTERS = {
     "blank_en": ["blank_en"],
 }
 KINDS = ("logs", "lexicon", "catalog", "corpus", "labelled", "test")
-_IGNORED = ("data/logs", "data/catalog", "data/corpus", "out", "models", ".cache", ".venv")
+_IGNORED = (
+    "data/logs",
+    "data/catalog",
+    "data/corpus",
+    "data/clusters",
+    "out",
+    "models",
+    "set-aside",
+    ".cache",
+    ".prefect",
+    ".venv",
+)
 
 
 def create(

@@ -9,12 +9,14 @@ from ruamel.yaml import YAML
 from querycrux.errors import ModelError, StageError
 from querycrux.model import Model, load
 from querycrux.project import gate
+from querycrux.project.inbox import screened
 from querycrux.project.layout import dvc, pin_code
 from querycrux.project.releases import Releases
 from querycrux.training.params import Params, load_params
 from querycrux.training.store import read_examples, read_json, write_json
 
 PUBLISHED, UNCHANGED, REFUSED, WITHDRAWN = "published", "unchanged", "refused", "withdrawn"
+DECISION = "out/decision.json"
 
 
 class Outcome(NamedTuple):
@@ -22,6 +24,14 @@ class Outcome(NamedTuple):
     version: str
     metrics: dict
     verdict: gate.Verdict | None = None  # None where there was no current model to compare with
+
+    @property
+    def is_news(self) -> bool:
+        return self.decision in (PUBLISHED, REFUSED)
+
+    def to_dict(self) -> dict:
+        verdict = self.verdict and self.verdict._asdict() | {"changes": [c._asdict() for c in self.verdict.changes]}
+        return self._asdict() | {"verdict": verdict}
 
     def __str__(self) -> str:
         objections = "; ".join(self.verdict.objections) if self.verdict else ""
@@ -33,18 +43,20 @@ class Outcome(NamedTuple):
         }[self.decision]
 
 
-def retrain(project: Path, force: bool = False) -> Outcome:
+def retrain(project: Path, force: bool = False, unattended: bool = False) -> Outcome:
     params, releases = load_params(project / "params.yaml"), Releases(project)
-    with releases.locked("retrain", wait=0):
+    settle_seconds = params.schedule.settle_seconds if unattended else None
+    with releases.locked("retrain", wait=0), screened(project, params.ingest.columns, settle_seconds) as notes:
+        for note in notes:
+            print(note)
         pin_code(project)
         if dvc(project, "repro"):
             raise StageError("a stage failed, so nothing was published: see its error above")
         outcome = _decide(project, params, releases, force)
         if outcome.decision == PUBLISHED:
             releases.publish(project / "out/package", _record(project, params, outcome))
-        verdict = outcome.verdict and outcome.verdict._asdict()
-        if outcome.decision != UNCHANGED:
-            write_json(project / "out/decision.json", outcome._asdict() | {"verdict": verdict})
+        if outcome.is_news:
+            write_json(project / DECISION, outcome.to_dict())
         return outcome
 
 

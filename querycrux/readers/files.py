@@ -16,6 +16,7 @@ from querycrux.errors import DataError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
+WAITING = ".waiting"  # during a scheduled retrain, lists the logs that are still being written
 _SAMPLE_BYTES = 4_000_000
 
 
@@ -44,11 +45,13 @@ def files_under(path: Path) -> list[Path]:
     """A file, or a folder's files in name order, less hidden ones, Excel's locks and unfinished downloads."""
     if path.is_file():
         return [path]
+    waiting = (path / WAITING).read_text(encoding="utf-8").split("\n") if (path / WAITING).exists() else []
     return sorted(
         file
         for file in path.rglob("*")
         if file.is_file()
         and file.suffix not in UNFINISHED
+        and file.relative_to(path).as_posix() not in waiting
         and file.name not in ("Thumbs.db", "desktop.ini")
         and not any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(path).parts)
     )

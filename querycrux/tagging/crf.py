@@ -9,6 +9,7 @@ from querycrux.kernels import ABSENT, Floats, Ints, index_keys, kernel, sum_rows
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
+CRF_FILE = "crf.npz"
 LEAST_PROBABILITY = 0.02
 LEAST_LISTED_PROBABILITY = 0.0001  # for a span that the lexicon lists under that label
 
@@ -21,15 +22,15 @@ class Crf:
         self.keys, self.weights, self.transitions = keys, weights, transitions
         self.bias = bias  # rules out the tags that training never saw
         self.span_tags = span_tags  # by label, the tag for ALONE, BEGIN, INSIDE and LAST
-        self._index, self._steps = index_keys(keys), np.exp(transitions.astype(np.float64))
+        self._index, self.steps = index_keys(keys), np.exp(transitions.astype(np.float64))
 
-    def save(self, folder: Path) -> None:
+    def save(self, file: Path) -> None:
         arrays = {name: getattr(self, name) for name in ("keys", "weights", "bias", "transitions", "span_tags")}
-        np.savez(folder / "crf.npz", labels=np.array(self.labels, str), **arrays)
+        np.savez(file, labels=np.array(self.labels, str), **arrays)
 
     @classmethod
-    def load(cls, folder: Path) -> "Crf":
-        with np.load(folder / "crf.npz") as arrays:
+    def load(cls, file: Path) -> "Crf":
+        with np.load(file) as arrays:
             return cls(**arrays)
 
     def scores(self, keys: Ints) -> Floats:
@@ -37,7 +38,7 @@ class Crf:
 
     def propose(self, bounds: Ints, keys: Ints, listed: Ints) -> tuple[Ints, Floats]:
         """Spans and their probabilities. `listed` is `listed_ends` for the lexicon's matches."""
-        return _propose(bounds, self.scores(keys), self._steps, self.span_tags, listed)
+        return _propose(bounds, self.scores(keys), self.steps, self.span_tags, listed)
 
 
 @kernel
@@ -75,6 +76,16 @@ def forward_backward(scores: Floats, steps: np.ndarray) -> tuple[np.ndarray, np.
                 total += steps[tag, following] * emission[token + 1, following] * backward[token + 1, following]
             backward[token, tag] = total
     return emission, forward, backward
+
+
+@kernel
+def likeliest_tags(bounds: Ints, scores: Floats, steps: np.ndarray) -> Ints:
+    tags = np.empty(len(scores), np.int64)
+    for text in range(len(bounds) - 1):
+        _, forward, backward = forward_backward(scores[bounds[text] : bounds[text + 1]], steps)
+        for token in range(len(forward)):
+            tags[bounds[text] + token] = (forward[token] * backward[token]).argmax()
+    return tags
 
 
 @kernel

@@ -13,10 +13,7 @@ import numpy as np
 
 from querycrux.errors import ParamsError
 from querycrux.kernels import ABSENT, Ints, kernel, key_of, mix
-from querycrux.lexicon.terms import Lexicon
-from querycrux.lexicon.words import Vocabulary
-from querycrux.tagging.traits import TRAITS
-from querycrux.text.tokens import KEY, Tokenizer, Tokens
+from querycrux.text.tokens import Tokens
 
 _TEMPLATE = re.compile(r"(?P<parts>.+?)(?: +@(?P<low>-?\d+)\.\.(?P<high>-?\d+))?")
 _PART = re.compile(r"(?P<column>.+?)(?:\[(?P<offset>[-+]?\d+)\])?")
@@ -28,44 +25,20 @@ Template = tuple[tuple[str, int], ...]
 class Batch(NamedTuple):
     tokens: Tokens
     matches: Ints  # every lexicon match
+    names: tuple[str, ...]
     columns: Ints  # a row a token; 0 is "no value"
-
-
-class Columns:
-    """Describes each token of a batch, by its spelling, the lexicon and the vocabulary."""
-
-    def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary, declared: Sequence[str]) -> None:
-        self.lexicon, self.vocabulary = lexicon, vocabulary
-        available = ["token", *TRAITS, *lexicon.column_names, *vocabulary.column_names]
-        used = {column for template in expand(declared, available) for column, _ in template}
-        traits = {name: trait for name, trait in TRAITS.items() if name in used}
-        self.tokenize = Tokenizer(list(traits.values()))
-        self.names = ["token", *traits, *lexicon.column_names, *vocabulary.column_names]
-        self._first_term, self._first_word = self.names.index("term"), self.names.index("word")
-
-    def __call__(self, normalized: Sequence[str], hidden_terms: float = 0.0, seed: int = 0) -> Batch:
-        """`hidden_terms` is the share of lexicon matches to overlook, which teaches a model to do without them."""
-        tokens = self.tokenize(normalized)
-        matches = self.lexicon.phrases.find(tokens)
-        if hidden_terms:
-            matches = matches[np.random.default_rng(seed).random(len(matches)) >= hidden_terms]
-        columns = np.zeros((len(tokens.table), len(self.names)), np.int64)
-        columns[:, : self._first_term] = tokens.table[:, KEY:]
-        self.lexicon.describe(tokens, matches, columns, self._first_term)
-        self.vocabulary.describe(tokens, columns, self._first_word)
-        return Batch(tokens, matches, columns)
 
 
 class Features:
     """Turns a batch into one key for each token and template, or 0 where the template has no value."""
 
-    def __init__(self, declared: Sequence[str], columns: Columns) -> None:
-        self.templates = expand(declared, columns.names)
+    def __init__(self, declared: Sequence[str], columns: Sequence[str]) -> None:
+        self.templates = expand(declared, columns)
         self._seeds = np.array([key_of(template) for template in self.templates], np.int64)
         longest = max(map(len, self.templates), default=1)
         self._parts = np.full((len(self.templates), longest, 2), ABSENT, np.int64)
         for parts, template in zip(self._parts, self.templates, strict=True):
-            parts[: len(template)] = [(columns.names.index(column), offset) for column, offset in template]
+            parts[: len(template)] = [(columns.index(column), offset) for column, offset in template]
 
     def __call__(self, batch: Batch) -> Ints:
         return _keys(batch.tokens.bounds, batch.columns, self._seeds, self._parts)
@@ -91,7 +64,7 @@ def expand(declared: Sequence[str], columns: Sequence[str]) -> list[Template]:
         for part in filter(None, parts):
             names = [name for name in columns if fnmatchcase(name, part["column"])]
             # A column of one label or one resource exists only where the data has it.
-            if not names and not {"*", ":"} & set(part["column"]):
+            if not names and not {"*", ":"} & set(part["column"]) and part["column"] != "pos":
                 known = ", ".join(dict.fromkeys(name.partition(":")[0] for name in columns))
                 raise ParamsError(f"the feature {declaration!r} names an unknown column: use one of {known}")
             choices = [(*choice, (name, int(part["offset"] or 0))) for choice in choices for name in names]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from querycrux.kernels import Floats, Ints
+from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import Crf, listed_ends
-from querycrux.tagging.features import Batch, Columns, Features
+from querycrux.tagging.features import Batch, Features
 
 
 class Proposals(NamedTuple):
@@ -17,7 +18,7 @@ class Proposals(NamedTuple):
 
 class Tagger:
     def __init__(self, columns: Columns, crf: Crf, declared: Sequence[str]) -> None:
-        self.columns, self.crf, self.features = columns, crf, Features(declared, columns)
+        self.columns, self.crf, self.features = columns, crf, Features(declared, columns.names)
         self._bits = columns.lexicon.bits(crf.labels)
 
     def propose(self, normalized: Sequence[str], hidden_terms: float = 0.0, seed: int = 0) -> Proposals:

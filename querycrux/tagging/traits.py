@@ -1,6 +1,7 @@
-"""Feature columns that follow from a token's spelling alone."""
+"""Feature columns that follow from spelling alone."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 
@@ -19,9 +20,17 @@ def _kind(character: str) -> str:
     return character
 
 
+def _without_repeats(text: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", text)
+
+
 def kind(token: str) -> str:
     """Digit, Chinese numeral, other Chinese character, word or symbol. Numbers keep their length."""
-    return f"9*{len(token)}" if token.isdigit() else re.sub(r"(.)\1+", r"\1", "".join(map(_kind, token)))
+    return f"9*{len(token)}" if token.isdigit() else _without_repeats("".join(map(_kind, token)))
+
+
+def skeleton(token: str) -> str:
+    return "".join("9" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c for c in token)
 
 
 def prefix(length: int, token: str) -> str:
@@ -32,18 +41,59 @@ def suffix(length: int, token: str) -> str:
     return token[-length:].lower() if len(token) > length else ""
 
 
-_OF_TOKEN: dict[str, Trait] = {
-    "kind": kind,
-    **{f"prefix:{length}": partial(prefix, length) for length in range(1, 6)},
-    **{f"suffix:{length}": partial(suffix, length) for length in range(1, 6)},
-}
+def _matches(pattern: str) -> Trait:
+    return lambda text: bool(re.fullmatch(pattern, text))
 
 
-def _of_piece(trait: Trait) -> Trait:
+def _of_token(trait: Trait) -> Trait:
     return lambda piece: trait(piece.lstrip(" "))
 
 
+# These are given a token with the spaces before it.
 TRAITS: dict[str, Trait] = {
     "spaced": lambda piece: piece[0] == " ",
-    **{name: _of_piece(trait) for name, trait in _OF_TOKEN.items()},
+    "kind": _of_token(kind),
+    "shape": _of_token(lambda token: _without_repeats(skeleton(token))),
+    **{f"prefix:{length}": _of_token(partial(prefix, length)) for length in range(1, 6)},
+    **{f"suffix:{length}": _of_token(partial(suffix, length)) for length in range(1, 6)},
+}
+
+_CASES: dict[str, Trait] = {
+    "all_upper": str.isupper,
+    "all_lower": str.islower,
+    "first_upper": lambda chunk: chunk[0].isupper(),
+    "short_cap": _matches(r"[A-Z]"),
+    "long_cap": _matches(r"[A-Z][a-z]+"),
+    "mixed_cap": _matches(r".*[a-z][A-Z].*"),
+}
+# These are given a chunk, which is all that stands between two spaces, such as U.S. or 9:30pm.
+CHUNK_TRAITS: dict[str, Trait] = {
+    **_CASES,
+    "value": str,
+    "lower": str.lower,
+    "case": lambda chunk: [test(chunk) for test in _CASES.values()],
+    "skeleton": skeleton,
+    "unicode": lambda chunk: sorted(set(map(unicodedata.category, chunk))),
+    "has_upper": lambda chunk: chunk != chunk.lower(),
+    "all_letters": str.isalpha,
+    "one_letter": _matches(r"[^\W\d_]"),
+    "has_number": _matches(r".*\d.*"),
+    "all_numbers": str.isdigit,
+    "decimal": _matches(r"\d*[.,]\d+"),
+    "one_punctuation": _matches(r"\W"),
+    "all_punctuation": _matches(r"\W+"),
+    "long_punctuation": _matches(r"\W\W+"),
+    "has_punctuation": _matches(r".*\W.*"),
+    "has_quotation": _matches(r""".*['"].*"""),
+    "two_periods": lambda chunk: chunk.count(".") > 1,
+    "final_period": lambda chunk: chunk.endswith("."),
+    "has_dash": lambda chunk: "-" in chunk,
+    "email": _matches(r"[\w.+-]+@[\w-]+\.[\w.]+"),
+    "url": _matches(r"(?:https?://|www\.).+"),
+    "retweet": _matches(r"(?i)rt"),
+    "user": _matches(r"@\w+"),
+    "hashtag": _matches(r"#\w+"),
+    "date": _matches(r"\d{1,4}[/-]\d\d?(?:[/-]\d{1,4})?"),
+    "time": _matches(r"(?i)\d\d?(?::\d\d(?:[ap]m)?|[ap]m)"),
+    "abbreviation": _matches(r"(?:[A-Za-z]\.){2,}|[A-Z][a-z]{0,3}\."),
 }

@@ -1,20 +1,18 @@
-"""word2vec on the shop's own text, and the vocabulary and word classes that come of it."""
+"""word2vec on the shop's own text."""
 
+import random
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
-from sklearn.cluster import MiniBatchKMeans
 
-from querycrux.kernels import key_of
-from querycrux.lexicon.words import Vocabulary
 from querycrux.text.normalize import normalize
 from querycrux.text.tokens import split
-from querycrux.training.params import Embed, Vectors
+from querycrux.training.params import Vectors
 
 COMMON_IN_JIEBA = 12  # rarer dictionary words are left to the corpus
 TERM_FREQUENCY = 40  # makes a term a word, without overruling the common words around it
@@ -62,27 +60,34 @@ def train_vectors(sentences: Sequence[list[str]], params: Vectors, seed: int) ->
     return model.wv
 
 
+def with_synonyms(
+    sentences: Sequence[list[str]], groups: Sequence[list[str]], window: int, seed: int
+) -> list[list[str]]:
+    """Copies of the sentences with centre words replaced by synonyms, which then learn the same contexts.
+
+    The replaced words stand more than a window apart, so that each sees only true neighbours.
+    """
+    synonyms, chance, copies = defaultdict(list), random.Random(seed), []
+    for group in groups:
+        for word in group:
+            synonyms[word] += group
+    for sentence in sentences if groups else ():
+        copy = list(sentence)
+        for centre in range(chance.randrange(window + 1), len(copy), window + 1):
+            copy[centre] = chance.choice(synonyms.get(copy[centre], [copy[centre]]))
+        if copy != sentence:
+            copies.append(copy)
+    return copies
+
+
 def embed(
-    texts: Sequence[str], segment: Segmenter, params: Embed, seed: int
-) -> tuple[Vocabulary, list[str], np.ndarray]:
-    """The vocabulary, its first words, and those words' unit vectors."""
+    texts: Sequence[str], segment: Segmenter, synonyms: Sequence[list[str]], params: Vectors, seed: int
+) -> tuple[Counter[str], list[str], np.ndarray]:
+    """How often each word occurs, the words that have a vector, and their unit vectors."""
     sentences = [segment(text) for text in texts]
     counts = Counter(word for sentence in sentences for word in sentence)
     # Read once more by character, so that every Chinese token has a vector of its own.
     spelled = [split(text.lower()) for text in texts if len(text) < 40 and re.search("[\u4e00-\u9fff]", text)]
-    model = train_vectors(sentences + spelled, params, seed)
+    model = train_vectors(sentences + spelled + with_synonyms(sentences, synonyms, params.window, seed), params, seed)
     vectors = model.vectors - model.vectors.mean(0) if len(model) > 1 else model.vectors
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    words = list(dict.fromkeys([*model.index_to_key, *segment.dictionary]))
-    entries = [segment.dictionary.get(word, (0, "")) for word in words]
-    shares = _shares([counts[word] for word in words]) + _shares([frequency for frequency, _ in entries]) + 1e-8
-    classes = {"word_tag": [key_of(tag or "new") % 2**31 for _, tag in entries]}
-    for count in params.clusters:
-        if len(vectors) >= 4 * count:
-            clusters = MiniBatchKMeans(count, random_state=seed, n_init=1, batch_size=4096).fit_predict(vectors)
-            classes[f"cluster:{count}"] = np.pad(clusters + 1, (0, len(words) - len(vectors))).tolist()
-    return Vocabulary.of(words, shares, classes), model.index_to_key, vectors
-
-
-def _shares(counts: list[int]) -> np.ndarray:
-    return np.array(counts) / max(1, sum(counts))
+    return counts, model.index_to_key, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)

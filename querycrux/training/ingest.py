@@ -2,12 +2,12 @@
 
 import heapq
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import inflection
 import pyarrow as pa
@@ -20,12 +20,15 @@ from querycrux.readers.files import Tally, files_under
 from querycrux.readers.labelled import read_labelled
 from querycrux.readers.lexicons import read_lexicon
 from querycrux.readers.logs import read_queries
+from querycrux.readers.resources import read_clusters, read_parts_of_speech, read_synonyms
 from querycrux.roles import PRODUCT
-from querycrux.text.normalize import identity, squeeze
+from querycrux.text.normalize import identity, normalize, squeeze
 from querycrux.training import labels
 from querycrux.training.params import Params
 from querycrux.training.sampling import lot
 from querycrux.training.traffic import clean, read_traffic
+
+Item = TypeVar("Item")
 
 
 class Ingested(NamedTuple):
@@ -34,9 +37,8 @@ class Ingested(NamedTuple):
     train: list[Example]
     dev: list[Example]
     test: list[Example]
-    logs: pa.Table
-    clicks: pa.Table
-    corpus: list[str]
+    parts_of_speech: list[Example]
+    tables: dict[str, pa.Table]
     tallies: dict[Path, Tally]
 
 
@@ -82,7 +84,24 @@ class _Ingester:
         held_out = sorted(test_texts | {squeeze(row.text) for row in dev})
         log_files = self.files("sample_logs") + self.files("logs")
         logs, clicks, tallies = read_traffic(log_files, self.settings.columns, held_out)
-        return Ingested(domain, terms, train, dev, test, logs, clicks, corpus, self.tallies | tallies)
+        tables = {"logs": logs, "clicks": clicks, "corpus": pa.table({"text": pa.array(corpus, pa.string())})}
+        tagged = [labels.normalized(row) for row in self.read("parts_of_speech", read_parts_of_speech)]
+        tagged = [row for row in tagged if squeeze(row.text) not in test_texts]
+        tables |= self.word_lists()
+        return Ingested(domain, terms, train, dev, test, tagged, tables, self.tallies | tallies)
+
+    def read(self, kind: str, reader: Callable[[Path, Tally], Iterable[Item]]) -> list[Item]:
+        return [item for file in self.files(kind) for item in reader(file, self.tally(file))]
+
+    def word_lists(self) -> dict[str, pa.Table]:
+        synonyms = [[normalize(word).lower() for word in group] for group in self.read("synonyms", read_synonyms)]
+        paths = {normalize(word).lower(): path for word, path in self.read("clusters", read_clusters)}
+        return {
+            "synonyms": pa.table({"words": pa.array(synonyms, pa.list_(pa.string()))}),
+            "clusters": pa.table(
+                {"word": pa.array(list(paths), pa.string()), "path": pa.array(list(paths.values()), pa.string())}
+            ),
+        }
 
     def labelled(self, kind: str) -> list[list[Example]]:
         return [

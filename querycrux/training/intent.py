@@ -13,12 +13,12 @@ from querycrux.examples import LOG
 from querycrux.intent.network import CENTRAL, FIRST_ROLE, VALID, kinds_of
 from querycrux.kernels import ABSENT, Ints, find_keys, index_keys, key_of
 from querycrux.roles import PRODUCT, ROLES
+from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import listed_ends
-from querycrux.tagging.features import Columns, Features, plain_key
+from querycrux.tagging.features import Features, plain_key
 from querycrux.training.attention import AttentionModel
 from querycrux.training.crf import hide_words
 from querycrux.training.params import TrainIntent
-from querycrux.training.swapping import SWAPPED
 
 MOST_FEATURES, MOST_WORDS = 100_000, 40_000
 STRETCH = 20_000  # queries that are encoded, and grouped by length, together
@@ -43,7 +43,7 @@ class Trainer:
         self, pairs: pa.Table, columns: Columns, labels: Sequence[str], params: TrainIntent, seed: int
     ) -> None:
         self.pairs, self.columns, self.labels, self.params = pairs.combine_chunks(), columns, labels, params
-        self.features, self.chance = Features(params.features, columns), np.random.default_rng(seed)
+        self.features, self.chance = Features(params.features, columns.names), np.random.default_rng(seed)
         torch.manual_seed(seed)
 
     def train(self, words: Sequence[str], vectors: np.ndarray) -> AttentionModel:
@@ -76,7 +76,9 @@ class Trainer:
     def _order(self) -> Ints:
         """Real rows come round once an epoch. Each swapped row is read once."""
         sources = self.pairs["source"].to_numpy()
-        times = np.select([sources == SWAPPED, sources == LOG], [1, self.params.log_epochs], self.params.epochs)
+        times = np.select(
+            [self.pairs["swapped"].to_numpy(), sources == LOG], [1, self.params.log_epochs], self.params.epochs
+        )
         return self.chance.permutation(np.repeat(np.arange(len(sources)), times))
 
     def _inventory(self, words: Sequence[str], vectors: np.ndarray) -> tuple[Ints, np.ndarray, Ints]:

@@ -22,7 +22,9 @@ from querycrux.training.alignment import span_ids, token_spans
 BLUR = 0.7
 HIDDEN_TERMS = 0.1
 _COLUMNS = {"first": pa.int16(), "after": pa.int16(), "label": pa.int16(), "role": pa.int8(), "central": pa.float32()}
-PAIRS = pa.schema({"text": pa.string(), "source": pa.string(), "candidates": pa.list_(pa.struct(_COLUMNS))})
+PAIRS = pa.schema(
+    {"text": pa.string(), "source": pa.string(), "swapped": pa.bool_(), "candidates": pa.list_(pa.struct(_COLUMNS))}
+)
 
 
 def build_pairs(rows: Sequence[Example], tagger: Tagger, declared: Sequence[str], seed: int) -> pa.Table:
@@ -57,4 +59,4 @@ def _pairs(rows: Sequence[Example], tagger: Tagger, seed: int) -> pa.Table:
     columns = spans[:, FIRST] - offsets, spans[:, AFTER] - offsets, spans[:, LABEL], roles[real], centrals[real]
     flat = pa.StructArray.from_arrays(list(map(pa.array, columns, _COLUMNS.values())), list(_COLUMNS))
     candidates = pa.ListArray.from_arrays(spans[:, TEXT].searchsorted(np.arange(len(rows) + 1)), flat)
-    return pa.table([[row.text for row in rows], [row.source for row in rows], candidates], schema=PAIRS)
+    return pa.table([*([getattr(row, name) for row in rows] for name in PAIRS.names[:-1]), candidates], schema=PAIRS)

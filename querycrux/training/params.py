@@ -1,9 +1,19 @@
 """params.yaml, checked at the door."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
 from pydantic import ValidationError as Invalid
 from ruamel.yaml import YAML, YAMLError
 
@@ -11,6 +21,13 @@ from querycrux.errors import ParamsError
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Templates = Annotated[list[str], Field(min_length=1)]
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        return re.compile(pattern).pattern
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from error
 
 
 class Section(BaseModel):
@@ -42,6 +59,8 @@ class Vectors(Section):
 
 class Embed(Vectors):
     clusters: list[PositiveInt]
+    class_threshold: Share | None
+    brown_depths: list[PositiveInt]
 
 
 class Teach(Section):
@@ -55,9 +74,17 @@ class Teach(Section):
     label_tokens: NonNegativeInt
 
 
+class Search(Section):
+    folds: Literal[0] | Annotated[int, Field(ge=2)]
+    c1: list[NonNegativeFloat]
+    c2: list[NonNegativeFloat]
+    without: list[str]
+
+
 class TrainCrf(Section):
     scheme: Literal["bio", "bioes"]
     algorithm: Literal["lbfgs", "l2sgd"]
+    adaptation: Literal["pool", "copies", "relabel", "raymond_fayolle"]
     c1: NonNegativeFloat
     c2: NonNegativeFloat
     iterations: PositiveInt
@@ -65,6 +92,8 @@ class TrainCrf(Section):
     log_tokens: NonNegativeInt
     hidden_terms: Share
     hidden_words: Share
+    search: Search
+    patterns: dict[str, Annotated[str, AfterValidator(_compiles)]]
     features: Templates
 
 
@@ -118,6 +147,10 @@ class Gate(Section):
     least_queries: PositiveInt
 
 
+class Schedule(Section):
+    settle_seconds: NonNegativeFloat
+
+
 class Params(Section):
     language: Literal["zh", "en"]
     domain: Literal["auto", "shop", "slots"]
@@ -134,6 +167,7 @@ class Params(Section):
     baseline: Baseline
     paper: Paper
     gate: Gate
+    schedule: Schedule
 
 
 def load_params(path: Path = Path("params.yaml")) -> Params:

@@ -11,7 +11,6 @@ from querycrux.examples import LOG, Domain, Example, Mark
 from querycrux.lexicon.terms import Term
 from querycrux.text.normalize import normalize
 
-SWAPPED = "swapped"
 SURE = 0.8  # the least score of a term mined from the logs
 BARE_TERMS = 3000
 _FILLERS = {
@@ -63,7 +62,7 @@ class Swapper:
             if _would_fuse(text, row.text[done:]):
                 text += " "
         text += self._spoken(row.text[done:], unpunctuated, noise)
-        return replace(row, text=text, marks=tuple(marks), source=SWAPPED)
+        return replace(row, text=text, marks=tuple(marks), swapped=True)
 
     def _spoken(self, between: str, unpunctuated: bool, noise: float) -> str:
         if unpunctuated:
@@ -88,4 +87,4 @@ def bare_terms(terms: Sequence[Term], domain: Domain, seed: int) -> list[Example
     plain = [term for term in terms if term.label in domain.labels and len(labels[term.text.lower()]) == 1]
     drawn = sorted(random.Random(seed).sample(plain, len(plain)), key=lambda term: not term.own)[:BARE_TERMS]
     texts = [(normalize(term.text).strip(), term.label) for term in drawn]
-    return [Example(text, (Mark(0, len(text), label),), SWAPPED) for text, label in texts]
+    return [Example(text, (Mark(0, len(text), label),), LOG, swapped=True) for text, label in texts]

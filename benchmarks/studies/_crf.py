@@ -1,0 +1,26 @@
+"""Trains CRFs in memory on a benchmark project's own stage outputs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from querycrux.examples import Example
+from querycrux.scoring import Scores, span_scores
+from querycrux.tagging.columns import Columns
+from querycrux.training.adaptation import train_adapted
+from querycrux.training.crf import CrfTrainer
+from querycrux.training.params import load_params
+from querycrux.training.store import read_examples
+
+
+def rows_of(project: Path, split: str) -> list[Example]:
+    return read_examples(project / f"out/ingest/{split}.parquet")
+
+
+def scores_of(project: Path, train: Sequence[Example], *tests: Sequence[Example], **settings: Any) -> list[Scores]:
+    params, out = load_params(project / "params.yaml"), project / "out"
+    changed = params.train_crf.model_copy(update=settings)
+    columns = Columns.load(changed.features, out / "match", out / "embed", out / "train_crf")
+    trainer = CrfTrainer(columns, sorted({mark.label for row in train for mark in row.marks}), changed, params.seed)
+    crf = train_adapted(trainer, train)
+    return [span_scores(test, trainer.tag(crf, [row.text for row in test], params.package.threshold)) for test in tests]

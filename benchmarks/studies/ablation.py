@@ -1,0 +1,37 @@
+"""What each part of shop_zh is worth."""
+
+from typing import Any
+
+from benchmarks.corpora import Corpora
+from benchmarks.projects import print_table, trained, variant
+from querycrux.training.params import load_params
+from querycrux.training.store import read_json
+
+
+def _row(title: str, scores: dict[str, Any], method: str = "querycrux") -> list[str]:
+    found = [file["methods"][method]["raw_text"] for file in scores["files"].values()]
+    return [
+        title,
+        *(f"{figures['central']['value']:.3f} ({figures['central_exact']['value']:.3f})" for figures in found),
+    ]
+
+
+def run(corpora: Corpora) -> None:
+    project = trained("shop_zh")
+    full, features = (
+        read_json(project / "out/evaluate/scores.json"),
+        load_params(project / "params.yaml").train_intent.features,
+    )
+    removals = {
+        "no teacher": {"teach": {"enabled": False}},
+        "no term swaps": {"pairs": {"swaps": 0}},
+        "no word or lexicon dropout": {"train_intent": {"hidden_terms": 0, "hidden_words": 0, "hidden_features": 0}},
+        "no syntactic or rule features": {
+            "train_intent": {
+                "features": [name for name in features if "word_tag" not in name and "before:" not in name]
+            }
+        },
+    }
+    rows = [_row("the teacher itself", full, "teacher"), _row("querycrux", full)]
+    rows += [_row(title, variant("shop_zh", title, overrides)) for title, overrides in removals.items()]
+    print_table(["model", *full["files"]], rows)

@@ -1,0 +1,1 @@
+"""`querycrux serve`: the model over HTTP."""

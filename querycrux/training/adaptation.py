@@ -1,0 +1,23 @@
+"""Learning from old labelled rows, such as a starter's, for the sake of new ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from querycrux.examples import OWN, STARTER, Example
+from querycrux.tagging.crf import Crf
+from querycrux.training.crf import NEW_COPY, OLD_COPY, CrfTrainer
+
+
+def train_adapted(trainer: CrfTrainer, rows: Sequence[Example]) -> Crf:
+    method = trainer.params.adaptation
+    old, rest = ([row for row in rows if (row.source == STARTER) == is_old] for is_old in (True, False))
+    if method == "pool" or not old or not any(row.source == OWN for row in rest):
+        return trainer.train(rows)
+    if method == "copies":
+        return trainer.train(rows, copy_of=lambda row: {STARTER: OLD_COPY, OWN: NEW_COPY}.get(row.source, ""))
+    if method == "relabel":  # the tweet paper's shortcut: the old labels are never read
+        first = trainer.train(rest)
+    else:  # Raymond and Fayolle: the new rows have more features, so they prevail wherever they have a say
+        first = trainer.train(rows, is_plain=lambda row: row.source == STARTER)
+    marks = trainer.tag(first, [row.text for row in old], threshold=0.5)
+    return trainer.train([*rest, *(replace(row, marks=found) for row, found in zip(old, marks, strict=True))])

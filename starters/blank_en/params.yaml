@@ -1,0 +1,33 @@
+# Laid over the root's params.yaml: an English tagger for any labels.
+language: en
+embed:
+  epochs: 8
+  clusters: [32, 128, 512]
+teach:
+  model: FacebookAI/roberta-base
+  lowercase: false
+train_crf:
+  c1: 0.02
+  c2: 0.1
+  iterations: 80
+  swaps: 0
+  hidden_terms: 0.05
+  hidden_words: 0.1
+  features:
+    - token @-2..2
+    - token[0]+token[1] @-2..1
+    - shape @-1..1
+    - shape[-1]+shape[0]+shape[1]
+    - spaced @0..1
+    - prefix:3
+    - suffix:2
+    - suffix:3
+    - suffix:4
+    - term
+    - begins:*
+    - ends:*
+    - inside:*
+    - cluster:* @-1..1
+    - brown:* @-1..1
+    - pos @-1..1
+    - pattern:* @-1..1

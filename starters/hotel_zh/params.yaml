@@ -1,0 +1,20 @@
+# Laid over blank_zh's params.yaml.
+train_crf:
+  swaps: 1
+  patterns:
+    digits: '(?:[0-9零幺一二三四五六七八九][ -]?){6,}[0-9零幺一二三四五六七八九xX]'
+    mobile: '(?<![0-9零幺一二三四五六七八九])[1幺一](?:[ ,-]?[0-9零幺一二三四五六七八九]){10}(?![0-9零幺一二三四五六七八九])'
+    day: '(?:[0-9一二三四五六七八九十]{1,3}月)?[0-9一二三四五六七八九十]{1,3}[号日]|(?:周|星期|礼拜)[一二三四五六日天末]|[今明后][天晚早]'
+    hour: '[0-9一二两三四五六七八九十]{1,3}(?:点半?|:[0-9]{2})'
+    length: '[0-9一二两三四五六七八九十半]{1,3}个?(?:晚上?|天|夜|宿|星期|礼拜|小时)'
+    rooms: '[0-9一二两三四五六七八九十]{1,3}[间套]'
+    leaving: '[^,。]{1,8}(?=退房|离店|离开|走|退)'
+package:
+  values:
+    room_count: count
+    client_count: count
+    how_long: nights
+    client_phone: digits
+    card_number: digits
+    order_time: date
+    leave_time: date

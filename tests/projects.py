@@ -1,0 +1,18 @@
+"""Running the real command."""
+
+import subprocess
+import sys
+
+COMMAND = [sys.executable, "-m", "querycrux"]
+
+
+def run(*arguments, expect=0, cwd=None):
+    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, check=False)
+    assert done.returncode == expect, done.stdout[-2000:] + done.stderr[-3000:]
+    return done
+
+
+def write(path, *lines, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(f"{line}\n" for line in lines), encoding=encoding)
+    return path
