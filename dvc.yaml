@@ -262,10 +262,11 @@ stages:
       - ${code}/querycrux/text
       - ${code}/querycrux/training/alignment.py
       - ${code}/querycrux/training/baselines.py
+      - ${code}/querycrux/training/diagnosis.py
       - ${code}/querycrux/training/evaluation.py
       - ${code}/querycrux/training/store.py
       - ${code}/querycrux/values
-    outs: [out/evaluate/scores.json, out/evaluate/by_products.json]
+    outs: [out/evaluate/scores.json, out/evaluate/diagnosis.json, out/evaluate/by_products.json]
     metrics: [out/evaluate/metrics.json]
 
   suggest:
@@ -292,6 +293,28 @@ stages:
       - ${code}/querycrux/training/suggestions.py
       - ${code}/querycrux/values
     outs: [out/suggest]
+
+  report:
+    desc: One HTML page about the candidate
+    cmd: python -m querycrux.stages.report
+    deps:
+      - out/ingest
+      - out/package
+      - out/evaluate/scores.json
+      - out/evaluate/diagnosis.json
+      - out/suggest
+      - ${code}/querycrux/pages/report.html
+      - ${code}/querycrux/pages/style.css
+      - ${code}/stages/__init__.py
+      - ${code}/stages/report.py
+      - ${code}/querycrux/examples.py
+      - ${code}/querycrux/kernels.py
+      - ${code}/querycrux/lexicon
+      - ${code}/querycrux/roles.py
+      - ${code}/querycrux/text
+      - ${code}/querycrux/training/report.py
+      - ${code}/querycrux/training/store.py
+    outs: [out/report]
 
 plots:
   - Accuracy by number of products:

@@ -44,7 +44,7 @@ train_crf:
   c1: 0.1
   c2: 0.3
   iterations: 50
-  swaps: 1
+  swaps: {times: 1, rate: 0.9, modifiers: 0, asides: 0, noise: 0}
   log_tokens: 300000
   hidden_terms: 0.25
   hidden_words: 0.1
@@ -67,8 +67,10 @@ train_crf:
     - word_place+cluster:*
 
 pairs:
-  swaps: 24
-  swap_rate: 0.6
+  times: 12
+  rate: 0.6
+  modifiers: 0.25
+  asides: 0.15
   noise: 0.15
 
 train_intent:

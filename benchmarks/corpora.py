@@ -98,6 +98,9 @@ class Corpora:
             table = io.TextIOWrapper(archive.open(archive.namelist()[0]), "utf-8")
             return [row["Review Text"] for row in csv.DictReader(table)]
 
+    def listings(self) -> list[Row]:
+        return [row for name in self.names("extractgpt-titles/") for row in read_rows(self.path(name))]
+
     def queryner(self, split: str) -> list[Row]:
         rows = []
         for example in self.json(f"queryner/{split}.json")["examples"]:

@@ -76,7 +76,11 @@ def shop_en(corpora: Corpora, folder: Path) -> Inputs:
         label: sorted({value for value, attribute in values if attribute in names and value != "Other"})
         for label, names in (("color", {"Color"}), ("material", {"Material", "Fabric"}))
     }
-    titles = [json.loads(line)["input"] for name in corpora.names("extractgpt") for line in corpora.lines(name)]
+    listings = corpora.listings()
+    titles, scores = [row["input"] for row in listings], [row["target_scores"] for row in listings]
+    attributes["brand"] = sorted(
+        {name for row in scores for key in ("Brand", "Brand Name") for name in row.get(key, ())} - {"n/a"}
+    )
     return {
         "logs": [
             write_texts(folder / "esci.jsonl", esci),

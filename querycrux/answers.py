@@ -5,11 +5,14 @@ from datetime import date
 from typing import Any
 
 from querycrux.errors import QueryError
+from querycrux.explain import explain
 from querycrux.model import Model
 from querycrux.text.normalize import check_query
 
 
-def answer_all(model: Model, queries: Sequence[str], today: date | None = None) -> list[dict[str, Any]]:
+def answer_all(
+    model: Model, queries: Sequence[str], today: date | None = None, explained: bool = False
+) -> list[dict[str, Any]]:
     refusals = {}
     for at, query in enumerate(queries):
         try:
@@ -17,4 +20,8 @@ def answer_all(model: Model, queries: Sequence[str], today: date | None = None) 
         except QueryError as error:
             refusals[at] = {"text": query, "error": str(error)}
     results = iter(model.parse_many((query for at, query in enumerate(queries) if at not in refusals), today))
-    return [refusals.get(at) or next(results).to_dict() for at in range(len(queries))]
+    answers = [refusals.get(at) or next(results).to_dict() for at in range(len(queries))]
+    for answer in answers if explained else ():
+        if "error" not in answer:
+            answer["explanation"] = explain(model, answer["text"])
+    return answers

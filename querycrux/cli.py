@@ -69,11 +69,11 @@ def train(
 ) -> None:
     """Run the pipeline, then the gate, then publish. Exits 1 if a stage fails, 3 if the gate refuses, 4 if busy."""
     with _training():
-        from querycrux.project.retrain import REFUSED, WITHDRAWN, retrain
+        from querycrux.project.retrain import REFUSED, REPORT, WITHDRAWN, retrain
     outcome = retrain(project, force)
     for name, figures in outcome.metrics.items():
         print(f"{name}: {json.dumps(figures, ensure_ascii=False)}")
-    print(f"Report: {project / 'out/evaluate/scores.json'}")
+    print(f"Report: {project / REPORT}")
     if outcome.decision in (REFUSED, WITHDRAWN):
         raise GateError(str(outcome))
     print(outcome)
@@ -86,6 +86,7 @@ def parse(
     source: Annotated[Path | None, Option("--input", exists=True, help="A file or folder of queries.")] = None,
     output: Annotated[Path | None, Option(dir_okay=False, help="Write JSON Lines here.")] = None,
     today: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The day that dates count from.")] = None,
+    explain: Annotated[bool, Option("--explain", help="Add each candidate's scores and attention, as JSON.")] = False,
     columns: Columns = [],
 ) -> None:
     """Parse queries. Prints JSON Lines when piped."""
@@ -101,12 +102,12 @@ def parse(
         if output and output.resolve() in map(Path.resolve, files):
             raise BadParameter("--output would overwrite the input: name another file")
         rows = (query for file in files for query in read_queries(file, _named(columns)))
-        answers = (answer for batch in batched(rows, 1024) for answer in answer_all(opened, batch, day))
+        answers = (answer for batch in batched(rows, 1024) for answer in answer_all(opened, batch, day, explain))
     else:
-        answers = answer_all(opened, queries or [], day)
+        answers = answer_all(opened, queries or [], day, explain)
         if len(answers) == 1 and "error" in answers[0]:
             raise QuerycruxError(answers[0]["error"])
-    if not output and sys.stdout.isatty():
+    if not output and not explain and sys.stdout.isatty():
         from querycrux.terminal import show_answer
 
         for answer in answers:
@@ -166,6 +167,19 @@ def schedule(
     with _training():
         from querycrux.flows import schedule as scheduler
     scheduler.schedule(project, cron, None if cron else every or 300)
+
+
+@app.command()
+def review(
+    project: Project = Path(),
+    count: Annotated[int, Option(min=1, help="How many queries.")] = 200,
+    at_random: Annotated[bool, Option("--random", help="Sample the traffic instead, for a test set.")] = False,
+) -> None:
+    """Print the most searched unsure queries, labelled by the model, to correct and put in data/labelled."""
+    with _training():
+        from querycrux.project.review import rows_to_review
+    with _writing(None) as stream:
+        stream.writelines(row + "\n" for row in rows_to_review(project, count, at_random))
 
 
 @app.command()

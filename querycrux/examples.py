@@ -31,6 +31,9 @@ class Mark(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
+Piece = tuple[str, Mark | None]  # a stretch of a row's text, and its mark if it is a span
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     text: str
@@ -48,6 +51,14 @@ class Example:
     @property
     def products(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.label == PRODUCT]
+
+    def pieces(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        done = 0
+        for mark in self.marks:
+            pieces += [(self.text[done : mark.start], None), (self.text[mark.start : mark.end], mark)]
+            done = mark.end
+        return [*pieces, (self.text[done:], None)]
 
 
 def with_gaps_noted(file_rows: Sequence[Example], domain: Domain) -> list[Example]:

@@ -13,7 +13,7 @@ import numpy as np
 from querycrux.errors import ModelError, QueryError
 from querycrux.examples import Domain
 from querycrux.intent.decision import decide
-from querycrux.intent.network import Network, kinds_of
+from querycrux.intent.network import UNWATCHED, Network, kinds_of
 from querycrux.kernels import Floats, Ints, kernel
 from querycrux.lexicon.terms import Meaning
 from querycrux.overrides import Overrides, default_overrides
@@ -68,12 +68,10 @@ class Model:
         texts = list(queries)
         return [result for at in range(0, len(texts), _BATCH) for result in self._parse(texts[at : at + _BATCH], today)]
 
-    def judge(self, proposals: Proposals) -> Floats:
+    def judge(self, proposals: Proposals, attention: Floats = UNWATCHED) -> Floats:
         assert self.network
-        batch = proposals.batch
-        return self.network.judge(
-            batch.tokens.bounds, self.features(batch), kinds_of(proposals.spans, proposals.listed)
-        )
+        batch, candidates = proposals.batch, kinds_of(proposals.spans, proposals.listed)
+        return self.network.judge(batch.tokens.bounds, self.features(batch), candidates, attention)
 
     def _parse(self, texts: Sequence[str], today: date | None) -> list[Result]:
         for text in texts:

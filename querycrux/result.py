@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple, NoReturn
 
+SURE = 0.9  # the confidence from which an answer may be filtered on
+
 
 class Filters(dict[str, Any]):
     """A mapping that cannot be changed, shaped like the JSON."""

@@ -8,11 +8,10 @@ from math import sqrt
 from typing import Any
 
 from querycrux.examples import ATTRIBUTE_ROLES, OTHER_PRODUCTS, Domain, Example, Mark
-from querycrux.result import Result
+from querycrux.result import SURE, Result
 from querycrux.roles import PRODUCT, WANTED
 
 MOST_EXTRA_CHARACTERS, MOST_EXTRA_WORDS = 4, 2
-SURE = 0.9
 
 _WORD = re.compile(r"[A-Za-z0-9]+|\S")
 
@@ -115,11 +114,13 @@ def central_range(result: Result) -> Range:
     return result.central and (result.central.start, result.central.end)
 
 
+def marks_of(result: Result, domain: Domain) -> list[Mark]:
+    return [Mark(span.start, span.end, span.label, span.role) for span in result.spans if span.label in domain.labels]
+
+
 def score(rows: Sequence[Example], results: Sequence[Result], domain: Domain) -> Scores:
-    labels, is_shop = domain
-    marks = [[Mark(s.start, s.end, s.label, s.role) for s in result.spans if s.label in labels] for result in results]
-    scores = {"rows": len(rows), **span_scores(rows, marks)}
-    if is_shop:
+    scores = {"rows": len(rows), **span_scores(rows, [marks_of(result, domain) for result in results])}
+    if domain.is_shop:
         scores |= central_scores(rows, list(map(central_range, results)))
         answers = [(row, result.central) for row, result in zip(rows, results, strict=True)]
         sure = [(row, central) for row, central in answers if central and central.confidence >= SURE]

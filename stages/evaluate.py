@@ -4,6 +4,7 @@ from querycrux.model import load
 from querycrux.scoring import share
 from querycrux.stages import OUT, run
 from querycrux.training import evaluation
+from querycrux.training.diagnosis import diagnose
 from querycrux.training.params import Params
 from querycrux.training.store import read_examples, read_json, write_json
 
@@ -18,6 +19,7 @@ def evaluate(params: Params, out: Path) -> None:
         corrupted[evaluation.OURS] = share(evaluation.corrupted_term_hits(model, paper["test_pairs"]))
     status = {"dependency_baseline": baseline["dependency_baseline"]}
     write_json(out / "scores.json", {"files": scores, "corrupted_terms": corrupted} | status)
+    write_json(out / "diagnosis.json", diagnose(model, rows, read_examples(OUT / "ingest/train.parquet")))
     write_json(out / "metrics.json", evaluation.headline(scores) | status)
     write_json(out / "by_products.json", evaluation.by_products(scores))
 

@@ -20,7 +20,7 @@ def pairs(params: Params, out: Path) -> None:
     rows, terms = read_examples(OUT / "teach/rows.parquet"), read_terms(OUT / "ingest/terms.parquet")
     labelled = [row for row in rows if row.source != LOG]
     swapper = Swapper(rows, terms, params.language, params.seed + 1)
-    rows += swapper.variants(labelled, settings.swaps, settings.swap_rate, settings.noise)
+    rows += swapper.variants(labelled, settings)
     rows += bare_terms(terms, domain, params.seed)
     columns = Columns.load(declared, OUT / "match", OUT / "embed", OUT / "train_crf")
     tagger = Tagger(columns, Crf.load(OUT / "train_crf" / CRF_FILE), declared)

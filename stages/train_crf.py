@@ -42,7 +42,7 @@ def train_crf(params: Params, out: Path) -> None:
         CrfTrainer(columns, domain.labels, settings, params.seed), taught, params.package.threshold
     )
     rows = within_budget(taught, settings.log_tokens)
-    rows += Swapper(taught, terms, params.language, params.seed).variants(labelled, settings.swaps, 0.9, 0)
+    rows += Swapper(taught, terms, params.language, params.seed).variants(labelled, settings.swaps)
     rows += bare_terms(terms, domain, params.seed) if domain.is_shop or not labelled else []
     train_adapted(trainer, rows).save(out / CRF_FILE)
     write_json(out / PATTERNS, settings.patterns)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,13 +7,14 @@ import querycrux
 from querycrux.project.create import override_params
 from tests.projects import run
 
+os.environ["OMP_NUM_THREADS"] = "1"  # two workers train at once
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 QUICK = {
     "baseline": {"enabled": False},
-    "train_crf": {"iterations": 30, "swaps": 0},
-    "pairs": {"swaps": 5},
+    "train_crf": {"iterations": 30, "swaps": {"times": 0}},
+    "pairs": {"times": 5},
     "train_intent": {"epochs": 3},
 }
 

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 COMMAND = [sys.executable, "-m", "querycrux"]
 
@@ -16,3 +18,13 @@ def write(path, *lines, encoding="utf-8"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{line}\n" for line in lines), encoding=encoding)
     return path
+
+
+def wait_until(condition, *passing_errors, seconds=120):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(*passing_errors):
+            if condition():
+                return
+        time.sleep(0.2)
+    raise TimeoutError("the condition never held")

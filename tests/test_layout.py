@@ -30,6 +30,7 @@ def test_imports_point_one_way():
 def test_the_runtime_imports_no_training_library_and_switches_telemetry_off():
     code = (
         "import os, sys, querycrux.cli, querycrux.server.app, querycrux.scoring;"
-        "print({'torch', 'gensim', 'dvc', 'prefect', 'spacy', 'jieba'} & set(sys.modules), os.environ['DVC_NO_ANALYTICS'])"
+        "heavy = {'torch', 'gensim', 'dvc', 'prefect', 'spacy', 'jieba'};"
+        "print(heavy & set(sys.modules), os.environ['DVC_NO_ANALYTICS'])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, env={}).split() == ["set()", "1"]

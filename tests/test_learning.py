@@ -25,7 +25,7 @@ from querycrux.training.crf import CrfTrainer, attributes
 from querycrux.training.crf_search import search
 from querycrux.training.embeddings import with_synonyms
 from querycrux.training.matching import map_clicks, sample_logs, tag_logs
-from querycrux.training.params import Search, load_params
+from querycrux.training.params import Search, Swaps, load_params
 from querycrux.training.swapping import Swapper
 from querycrux.training.word_classes import build_vocabulary, cosine_classes
 from tests.imports import ROOT
@@ -155,7 +155,9 @@ def test_swapped_rows_keep_their_phrasing_and_roles():
     row = Example(
         "给裙子配个腰带，腰带要细", (Mark(1, 3, "product", "other"), Mark(5, 7, "product"), Mark(8, 10, "product"))
     )
-    variants = list(Swapper([row], TERMS, "zh", seed=1).variants([row], times=40, rate=0.9, noise=0))
+    variants = list(
+        Swapper([row], TERMS, "zh", seed=1).variants([row], Swaps(times=40, rate=0.9, modifiers=0, asides=0, noise=0))
+    )
     names = [[variant.text[mark.start : mark.end] for mark in variant.marks] for variant in variants]
     assert [variant.text for variant in variants] == ["给{}配个{}，{}要细".format(*found) for found in names]
     assert all(wanted == again for _, wanted, again in names)

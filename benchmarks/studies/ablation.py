@@ -24,7 +24,7 @@ def run(corpora: Corpora) -> None:
     )
     removals = {
         "no teacher": {"teach": {"enabled": False}},
-        "no term swaps": {"pairs": {"swaps": 0}},
+        "no term swaps": {"pairs": {"times": 0}},
         "no word or lexicon dropout": {"train_intent": {"hidden_terms": 0, "hidden_words": 0, "hidden_features": 0}},
         "no syntactic or rule features": {
             "train_intent": {

@@ -34,10 +34,10 @@ def _name(table: Ints, span: Ints) -> int:
 @kernel
 def choose_centrals(
     table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, weights: Floats
-) -> tuple[Ints, Floats, Floats]:
-    """For each text: the central span or ABSENT, the belief in its head, and the belief in its exact bounds."""
+) -> tuple[Ints, np.ndarray, np.ndarray]:
+    """For each text: the central span or ABSENT, and the belief in its head. For each span: its share of belief."""
     texts = len(logits) - len(spans)
-    centrals, heads, exacts = np.full(texts, ABSENT), np.zeros(texts, np.float32), np.zeros(texts, np.float32)
+    centrals, heads = np.full(texts, ABSENT), np.zeros(texts)
     shares, names = np.zeros(len(spans)), np.zeros(len(spans), np.int64)
     after = 0
     for text in range(texts):
@@ -60,8 +60,9 @@ def choose_centrals(
                         head += shares[rival]
                 if head + shares[span] > best and total > 2 * none:
                     best = head + shares[span]
-                    centrals[text], heads[text], exacts[text] = span, head / total, shares[span] / total
-    return centrals, heads, exacts
+                    centrals[text], heads[text] = span, head / total
+        shares[first:after] /= total
+    return centrals, heads, shares
 
 
 @kernel
@@ -69,7 +70,7 @@ def decide(
     table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, calibration: Floats
 ) -> tuple[Floats, Floats, Ints]:
     """For each span: its rank against those that it overlaps, its confidence and its role. A central ranks above 1."""
-    centrals, heads, exacts = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
+    centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
     ranks, confidences = np.empty(len(spans), np.float32), np.empty(len(spans), np.float32)
     roles = np.empty(len(spans), np.int64)
     for span in range(len(spans)):
@@ -77,7 +78,7 @@ def decide(
         central = centrals[text]
         if span == central:
             ranks[span], roles[span] = 2, 0
-            confidences[span] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(exacts[text]))
+            confidences[span] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(shares[span]))
             continue
         odds = np.exp(logits[span, FIRST_ROLE:] - logits[span, FIRST_ROLE:].max())
         if spans[span, LABEL] == product:  # only the central product is wanted, at each of its mentions

@@ -10,6 +10,7 @@ from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
 CENTRAL, VALID, FIRST_ROLE = range(3)  # the columns of the output
 LONGEST = 10  # longer candidates share a length embedding
 REACH = 6  # farther tokens share a distance embedding
+UNWATCHED = np.zeros((0, 0), np.float32)
 _ENCODER = ("input_weights", "input_bias", "recurrent_weights", "projection")
 _HEAD = ("lengths", "kinds", "query", "distance_bias", "distances", "hidden", "hidden_bias", "output", "output_bias")
 
@@ -28,13 +29,14 @@ class Network:
         with np.load(folder / "intent.npz") as arrays:
             return cls(dict(arrays))
 
-    def judge(self, bounds: Ints, keys: Ints, candidates: Ints) -> Floats:
+    def judge(self, bounds: Ints, keys: Ints, candidates: Ints, attention: Floats = UNWATCHED) -> Floats:
         """A row of logits for each candidate, then one for each text's "no product".
 
         `candidates` is a table of spans, whose LABEL column holds their `kinds_of`.
+        If `attention` is given, each row's weights over its text's tokens are written there, unnormalised.
         """
         states = _encode(bounds, sum_rows(self._index, self._embeddings, keys), *self._encoder)
-        return _judge(bounds, states, candidates, *self._head)
+        return _judge(bounds, states, candidates, attention, *self._head)
 
 
 @kernel
@@ -108,6 +110,7 @@ def _judge(
     bounds: Ints,
     states: Floats,
     candidates: Ints,
+    attention: Floats,
     lengths: Floats,
     kinds: Floats,
     query: Floats,
@@ -146,6 +149,8 @@ def _judge(
                 affinity += queries[row, unit] * memory[unit]
             weight = np.exp(min(max(affinity, np.float32(-30)), np.float32(30)))
             total += weight
+            if len(attention):
+                attention[row, token - bounds[text]] = weight
             for unit in range(size):
                 context[unit] += weight * (memory[unit] + distances[distance, unit])
         for unit in range(size):

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from querycrux.examples import Example
 from querycrux.model import Model
-from querycrux.result import Result
-from querycrux.scoring import SURE, score
+from querycrux.result import SURE, Result
+from querycrux.scoring import score
 from querycrux.text.normalize import MAX_QUERY_LENGTH, squeeze
 from querycrux.training.params import Gate
 

@@ -13,10 +13,11 @@ from querycrux.project.inbox import screened
 from querycrux.project.layout import dvc, pin_code
 from querycrux.project.releases import Releases
 from querycrux.training.params import Params, load_params
-from querycrux.training.store import read_examples, read_json, write_json
+from querycrux.training.report import render_report
+from querycrux.training.store import read_examples, read_json
 
 PUBLISHED, UNCHANGED, REFUSED, WITHDRAWN = "published", "unchanged", "refused", "withdrawn"
-DECISION = "out/decision.json"
+REPORT = "out/report.html"
 
 
 class Outcome(NamedTuple):
@@ -28,10 +29,6 @@ class Outcome(NamedTuple):
     @property
     def is_news(self) -> bool:
         return self.decision in (PUBLISHED, REFUSED)
-
-    def to_dict(self) -> dict:
-        verdict = self.verdict and self.verdict._asdict() | {"changes": [c._asdict() for c in self.verdict.changes]}
-        return self._asdict() | {"verdict": verdict}
 
     def __str__(self) -> str:
         objections = "; ".join(self.verdict.objections) if self.verdict else ""
@@ -55,8 +52,8 @@ def retrain(project: Path, force: bool = False, unattended: bool = False) -> Out
         outcome = _decide(project, params, releases, force)
         if outcome.decision == PUBLISHED:
             releases.publish(project / "out/package", _record(project, params, outcome))
-        if outcome.is_news:
-            write_json(project / DECISION, outcome.to_dict())
+        if outcome.is_news or not (project / REPORT).exists():
+            (project / REPORT).write_text(render_report(project / "out", outcome), encoding="utf-8")
         return outcome
 
 

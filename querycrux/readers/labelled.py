@@ -49,10 +49,10 @@ def read_labelled(path: Path, tally: Tally) -> list[Example]:
 
 
 def to_markup(example: Example) -> str:
-    text = example.text
-    for start, end, label, role, _ in reversed(example.marks):
-        text = f"{text[:start]}[{text[start:end]}]({label}{'' if role == WANTED else '/' + role}){text[end:]}"
-    return text
+    return "".join(
+        f"[{text}]({mark.label}{'' if mark.role == WANTED else '/' + mark.role})" if mark else text
+        for text, mark in example.pieces()
+    )
 
 
 def chunks(tags: Sequence[str]) -> list[tuple[int, int, str]]:

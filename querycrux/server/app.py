@@ -7,10 +7,12 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import FileResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -20,6 +22,7 @@ from querycrux.server.watching import ServedModel, logger
 
 MOST_BYTES, MOST_QUERIES = 1_000_000, 1000
 INLINE_CHARACTERS = 1000  # more than this is parsed in a thread, so that other requests don't wait behind it
+PAGES = Path(__file__).parent.parent / "pages"
 WATCH_SECONDS = 0.5
 SETTINGS = "QUERYCRUX_SERVE"  # workers are processes of their own, and read their settings from this variable
 
@@ -31,6 +34,7 @@ class ParseRequest(BaseModel):
     query: str | None = None
     queries: list[str] | None = Field(None, max_length=MOST_QUERIES)
     today: date | None = Field(None, description="The day that dates count from.")
+    explain: bool = Field(False, description="Add each candidate's scores and attention. Only with `query`.")
 
 
 def create_app() -> FastAPI:
@@ -72,16 +76,17 @@ def create_app() -> FastAPI:
             queries = asked.queries if asked.query is None else [asked.query]
             if queries is None or (asked.query is not None and asked.queries is not None):
                 raise HTTPException(422, 'send either {"query": "..."} or {"queries": ["...", ...]}')
+            answer = partial(answer_all, model, queries, asked.today, asked.explain and asked.query is not None)
             if len(queries) + sum(map(len, queries)) <= INLINE_CHARACTERS:
-                answers = answer_all(model, queries, asked.today)
+                answers = answer()
             else:
-                answers = await asyncio.to_thread(answer_all, model, queries, asked.today)
+                answers = await asyncio.to_thread(answer)
             if asked.query is not None and "error" in answers[0]:
                 raise HTTPException(422, answers[0]["error"])
         except HTTPException as refusal:
             requests.labels(str(refusal.status_code)).inc()
             raise
-        if log:
+        if log and not asked.explain:  # the playground sends each keystroke, and those are no searches
             log.add(queries)
         content = json.dumps({"results": answers} if asked.query is None else answers[0], ensure_ascii=False)
         answered.inc()
@@ -99,6 +104,14 @@ def create_app() -> FastAPI:
         """Prometheus metrics, over all workers."""
         multiprocess.MultiProcessCollector(registry := CollectorRegistry())
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/", include_in_schema=False)
+    def playground() -> FileResponse:
+        return FileResponse(PAGES / "playground.html")
+
+    @app.get("/style.css", include_in_schema=False)
+    def style() -> FileResponse:
+        return FileResponse(PAGES / "style.css")
 
     return app
 

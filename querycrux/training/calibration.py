@@ -44,10 +44,10 @@ def calibrate(model: Model, rows: Sequence[Example]) -> Floats:
     evidence = np.stack([logits[: len(spans), VALID], [log_odds(p) for p in proposed]], 1)
     calibration[IS_VALID] = _fit_yes_or_no(IS_VALID, evidence[judged], is_valid[judged], weights[texts[judged]])
 
-    centrals, heads, exacts = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
+    centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
     answered = np.flatnonzero(centrals >= 0)
     is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered], bool)
-    evidence = np.array([[log_odds(heads[text]), log_odds(exacts[text])] for text in answered]).reshape(-1, 2)
+    evidence = np.array([[log_odds(heads[text]), log_odds(shares[centrals[text]])] for text in answered]).reshape(-1, 2)
     calibration[IS_RIGHT] = _fit_yes_or_no(IS_RIGHT, evidence, is_right, weights[answered])
     return calibration
 

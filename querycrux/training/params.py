@@ -74,6 +74,14 @@ class Teach(Section):
     label_tokens: NonNegativeInt
 
 
+class Swaps(Section):
+    times: NonNegativeInt
+    rate: Share
+    modifiers: Share
+    asides: Share
+    noise: Share
+
+
 class Search(Section):
     folds: Literal[0] | Annotated[int, Field(ge=2)]
     c1: list[NonNegativeFloat]
@@ -88,19 +96,13 @@ class TrainCrf(Section):
     c1: NonNegativeFloat
     c2: NonNegativeFloat
     iterations: PositiveInt
-    swaps: NonNegativeInt
+    swaps: Swaps
     log_tokens: NonNegativeInt
     hidden_terms: Share
     hidden_words: Share
     search: Search
     patterns: dict[str, Annotated[str, AfterValidator(_compiles)]]
     features: Templates
-
-
-class Pairs(Section):
-    swaps: NonNegativeInt
-    swap_rate: Share
-    noise: Share
 
 
 class TrainIntent(Section):
@@ -161,7 +163,7 @@ class Params(Section):
     embed: Embed
     teach: Teach
     train_crf: TrainCrf
-    pairs: Pairs
+    pairs: Swaps
     train_intent: TrainIntent
     package: Package
     baseline: Baseline

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 
-from querycrux.examples import LOG, Domain, Example, Mark
+from querycrux.examples import LOG, STARTER, Domain, Example, Mark, Piece
 from querycrux.lexicon.terms import Term
 from querycrux.text.normalize import normalize
+from querycrux.text.tokens import split
+from querycrux.training.params import Swaps
 
 SURE = 0.8  # the least score of a term mined from the logs
 BARE_TERMS = 3000
@@ -17,6 +19,9 @@ _FILLERS = {
     "zh": ["嗯", "那个", "呃", "就是", "啊", "哎", "对了", "然后"],
     "en": ["um ", "uh ", "like ", "oh ", "so ", "well ", "you know "],
 }
+_COMMA = re.compile(r",(?!\d) ?")
+_ASIDE = re.compile(r"(?<=,) ?([^,。!?]{4,40}, ?)")
+_FUSING = re.compile(r"[A-Za-z]{2}|\d\d")
 _PUNCTUATION = re.compile(r"[,。!?、;]|\.(?!\d)")
 
 
@@ -38,45 +43,64 @@ class Swapper:
             )
             for label, origins in names.items()
         }
+        self.phrases = list(filter(None, map(_noun_phrase, rows)))
+        self.asides = list(dict.fromkeys(aside for row in rows for aside in _asides(row)))
 
-    def variants(self, rows: Sequence[Example], times: int, rate: float, noise: float) -> Iterator[Example]:
-        for _ in range(times):
-            yield from (self._variant(row, rate, noise) for row in rows if row.marks)
+    def variants(self, rows: Sequence[Example], params: Swaps) -> Iterator[Example]:
+        marked = [(row, row.pieces()) for row in rows if row.marks]
+        for _ in range(params.times):
+            for row, pieces in marked:
+                text, marks = _joined(self._spoken(self._swapped(pieces, params), params))
+                yield replace(row, text=text, marks=marks, swapped=True)
 
-    def _variant(self, row: Example, rate: float, noise: float) -> Example:
-        unpunctuated = self.chance.random() < noise
+    def _swapped(self, pieces: list[Piece], params: Swaps) -> Iterator[Piece]:
         # An unrelated term hides what the products have to do with each other, so some rows keep most of theirs.
-        rate = self.chance.uniform(max(0, 2 * rate - 1), min(1, 2 * rate))
+        rate = self.chance.uniform(max(0, 2 * params.rate - 1), min(1, 2 * params.rate))
         swaps: dict[str, str] = {}
-        text, marks, done = "", [], 0
-        for mark in row.marks:
-            text += self._spoken(row.text[done : mark.start], unpunctuated, noise)
-            name = row.text[mark.start : mark.end]
-            if name not in swaps:
-                swapping = mark.label in self.pools and self.chance.random() < rate
-                swaps[name] = next(self.chance.choices(*self.pools[mark.label])[0]) if swapping else name
-            if _would_fuse(text, swaps[name]):
-                text += " "
-            marks.append(mark._replace(start=len(text), end=len(text) + len(swaps[name])))
-            text, done = text + swaps[name], mark.end
-            if _would_fuse(text, row.text[done:]):
-                text += " "
-        text += self._spoken(row.text[done:], unpunctuated, noise)
-        return replace(row, text=text, marks=tuple(marks), swapped=True)
+        for text, mark in pieces:
+            if mark and text not in swaps:
+                swaps[text] = text
+                if mark.is_central and self.phrases and self.chance.random() < params.modifiers:
+                    *modifiers, (swaps[text], _) = self.chance.choice(self.phrases)
+                    yield from modifiers
+                elif mark.label in self.pools and self.chance.random() < rate:
+                    swaps[text] = next(self.chance.choices(*self.pools[mark.label])[0])
+            yield swaps[text] if mark else text, mark
 
-    def _spoken(self, between: str, unpunctuated: bool, noise: float) -> str:
-        if unpunctuated:
-            between = _PUNCTUATION.sub("", between)
-        if len(between) > 2 and self.chance.random() < noise / 2:
-            gaps = [0] if self.language == "zh" else []
-            gaps += [found.end() for found in re.finditer("[, 。]", between)]
-            at = self.chance.choice(gaps or [0])
-            between = between[:at] + (self.chance.choice(_FILLERS[self.language]) if gaps else "") + between[at:]
-        return between
+    def _spoken(self, pieces: Iterator[Piece], params: Swaps) -> Iterator[Piece]:
+        def pause(comma: re.Match[str]) -> str:
+            aside = self.chance.choice(self.asides) if self.asides and self.chance.random() < params.asides else ""
+            filler = self.chance.choice(_FILLERS[self.language]) if self.chance.random() < params.noise / 2 else ""
+            return comma[0] + aside + filler
+
+        unpunctuated = self.chance.random() < params.noise
+        for text, mark in pieces:
+            spoken = text if mark else _COMMA.sub(pause, text)
+            yield _PUNCTUATION.sub("", spoken) if unpunctuated and not mark else spoken, mark
 
 
-def _would_fuse(left: str, right: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z]{2}|\d\d", left[-1:] + right[:1]))
+def _joined(pieces: Iterator[Piece]) -> tuple[str, tuple[Mark, ...]]:
+    text, marks = "", []
+    for piece, mark in pieces:
+        if _FUSING.fullmatch(text[-1:] + piece[:1]):
+            text += " "
+        if mark:
+            marks.append(Mark(len(text), len(text) + len(piece), *mark[2:]))
+        text += piece
+    return text, tuple(marks)
+
+
+def _noun_phrase(row: Example) -> list[Piece]:
+    """A short search up to its wanted product: real modifiers, which show where a product's name starts."""
+    if row.source == STARTER or len(row.centrals) != 1 or row.centrals[0].score < SURE or len(split(row.text)) > 14:
+        return []
+    return row.pieces()[: 2 * row.marks.index(row.centrals[0]) + 2]
+
+
+def _asides(row: Example) -> Iterator[str]:
+    """The inner clauses that hold no span. They can follow any comma without changing what is wanted."""
+    for text, mark in row.pieces():
+        yield from () if mark or not row.centrals else _ASIDE.findall(text)
 
 
 def bare_terms(terms: Sequence[Term], domain: Domain, seed: int) -> list[Example]:

@@ -10,7 +10,7 @@ train_crf:
   c1: 0.02
   c2: 0.1
   iterations: 80
-  swaps: 0
+  swaps: {times: 0}
   hidden_terms: 0.05
   hidden_words: 0.1
   features:

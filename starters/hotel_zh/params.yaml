@@ -1,6 +1,6 @@
 # Laid over blank_zh's params.yaml.
 train_crf:
-  swaps: 1
+  swaps: {times: 1}
   patterns:
     digits: '(?:[0-9零幺一二三四五六七八九][ -]?){6,}[0-9零幺一二三四五六七八九xX]'
     mobile: '(?<![0-9零幺一二三四五六七八九])[1幺一](?:[ ,-]?[0-9零幺一二三四五六七八九]){10}(?![0-9零幺一二三四五六七八九])'

@@ -1,0 +1,126 @@
+"""A small shop's own files, through init, train, a retrain, the gate and a rollback. The tests run in order."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pyarrow.parquet as pq
+import pytest
+
+import querycrux
+from querycrux.project.create import override_params
+from querycrux.project.layout import dvc, git
+from querycrux.project.releases import Releases
+from tests.projects import COMMAND, run, write
+
+pytestmark = pytest.mark.xdist_group("english")
+PRIVATE = ["13912345678", "幺五八七六五四三二幺零", "6222021234567890", "li.ming88@example.com"]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    catalog = write(
+        folder / "products.csv",
+        "商品标题;类目;类目ID;品牌;颜色",
+        "NIKE 男子缓震跑鞋;鞋靴 > 跑鞋;0042;NIKE;黑色",
+        "云岫真丝连衣裙;女装 > 连衣裙;0007;云岫Studio;红色",
+        encoding="utf-8-sig",
+    )
+    searches = [f"跑鞋 发货联系{number},3" for number in PRIVATE] + ["黑色跑鞋,9", "红色连衣裙,5", "耐克跑鞋,2"]
+    log = write(folder / "searches.csv", "十月搜索词", "搜索词,搜索次数", *searches, encoding="gbk")
+    labelled = write(folder / "labelled.txt", *(f"要[跑鞋](product)，联系{number}" for number in PRIVATE))
+    said = run("init", folder / "shop", "--catalog", catalog, "--logs", log, "--labelled", labelled).stdout
+    assert "read 7 rows" in said and "2 product, 2 brand, 2 color" in said and "teacher on" in said
+    project = folder / "shop"
+    for file in (project / "data/labelled/starter").iterdir():
+        write(file, *file.read_text(encoding="utf-8").split("\n")[:: 4 if file.stem == "keyword" else 25])
+    quick = {"teach": {"enabled": False}, "baseline": {"parser": "no-such-folder"}, "train_crf": {"iterations": 20}}
+    override_params(project, quick | {"pairs": {"times": 2}, "train_intent": {"epochs": 2, "units": 32}})
+    run("train", project)
+    return project
+
+
+def current(shop):
+    return querycrux.load(shop / "models/current")
+
+
+def test_answers_carry_the_shops_category_id_and_brand_spelling(shop):
+    result = current(shop).parse("耐克跑鞋")
+    assert result.filters == {"product": "跑鞋", "category_id": "0042", "brand": ("NIKE",)}
+    assert all(span.known for span in result.spans)
+
+
+def test_a_missing_parser_is_reported_and_stops_nothing(shop):
+    assert json.loads((shop / "out/evaluate/metrics.json").read_bytes())["dependency_baseline"] == "unavailable"
+
+
+def test_private_numbers_reach_no_output_but_the_callers_own(shop):
+    files = [file for name in ("out", "models", ".cache") for file in (shop / name).rglob("*") if file.is_file()]
+    written = "".join(
+        str(pq.read_table(file).to_pylist()) if file.suffix == ".parquet" else file.read_bytes().decode(errors="ignore")
+        for file in files
+    )
+    assert "发货联系" in written and [number for number in PRIVATE if number[2:10] in written] == []
+    assert PRIVATE[0] in current(shop).parse(f"跑鞋 {PRIVATE[0]}").text
+
+
+def test_logs_never_enter_git(shop):
+    git(shop, "add", "--all")
+    assert "data/logs" not in git(shop, "ls-files") and "dvc.lock" in git(shop, "ls-files")
+
+
+def test_a_second_retrain_at_once_says_that_it_is_busy(shop):
+    with Releases(shop).locked("retrain"):
+        assert "busy" in run("train", shop, expect=4).stderr
+
+
+def test_a_blank_log_stops_the_retrain_and_the_served_model_stays(shop):
+    version, log = current(shop).version, (shop / "data/logs/searches.csv").rename(shop / "searches.csv")
+    blank = write(shop / "data/logs/blank.txt", "", "  ")
+    assert "blank.txt: no row holds a query" in run("train", shop, expect=1).stderr
+    blank.unlink()
+    log.rename(shop / "data/logs/searches.csv")
+    assert current(shop).version == version
+
+
+def test_a_term_added_to_the_lexicon_is_found_after_a_killed_retrain_and_another(shop):
+    before = current(shop)
+    write(shop / "data/lexicon/mine.csv", "term,label,value", "咕噜噜,brand,Gululu", "蹦蹦嚓,product,")
+    with subprocess.Popen(
+        [*COMMAND, "train", shop], stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as train:
+        next(line for line in train.stdout if "stages.embed" in line)
+        os.killpg(train.pid, signal.SIGKILL)
+    assert current(shop).version == before.version
+    run("train", shop, "--force")
+    after = current(shop)
+    assert after.parse("黑色咕噜噜蹦蹦嚓").filters == {"product": "蹦蹦嚓", "color": ("黑色",), "brand": ("Gululu",)}
+    assert "Gululu" not in before.parse("黑色咕噜噜蹦蹦嚓").filters.get("brand", ())
+
+
+def test_a_rollback_holds_against_the_same_candidate(shop):
+    first, second = (release.record["version"] for release in Releases(shop).all())
+    write(shop / "overrides.txt", "[跑鞋](product/other)[鞋垫子](product)")
+    run("rollback", shop)
+    assert "rolled back" in run("train", shop, expect=3).stderr
+    assert current(shop).version == first and current(shop).parse("跑鞋鞋垫子").central.confidence == 1
+    assert f"{second}  rolled back" in run("models", shop).stdout
+
+
+def test_the_gate_refuses_a_degraded_candidate(shop):
+    version = current(shop).version
+    override_params(shop, {"package": {"threshold": 0.99}})
+    assert "span_f1 falls" in run("train", shop, expect=3).stderr
+    assert current(shop).version == version
+
+
+def test_a_clone_restores_the_data_from_a_remote_and_rebuilds_the_model_without_the_logs(shop, tmp_path):
+    assert dvc(shop, "remote", "add", "--default", "store", str(tmp_path / "store")) == dvc(shop, "push") == 0
+    git(shop, "add", "--all")
+    git(shop, "commit", "--message", "Retrain")
+    git(tmp_path, "clone", str(shop), "clone")
+    clone = tmp_path / "clone"
+    assert dvc(clone, "pull", "ingest") == dvc(clone, "freeze", "ingest") == dvc(clone, "repro", "package") == 0
+    assert querycrux.load(clone / "out/package").version == querycrux.load(shop / "out/package").version
