@@ -31,6 +31,7 @@ teach:
   enabled: false
   model: google-bert/bert-base-chinese
   lowercase: true
+  skip: ["*/starter/requests_*"]  # long rows cost the teacher the most time, and teach it the least
   frozen_layers: 4
   learning_rate: 0.00008
   epochs: 5
@@ -43,8 +44,8 @@ train_crf:
   adaptation: pool
   c1: 0.1
   c2: 0.3
-  iterations: 50
-  swaps: {times: 1, rate: 0.9, modifiers: 0, asides: 0, noise: 0}
+  iterations: 40
+  swaps: {times: 0, rate: 0.9, modifiers: 0, asides: 0, noise: 0}
   log_tokens: 300000
   hidden_terms: 0.25
   hidden_words: 0.1
@@ -67,7 +68,7 @@ train_crf:
     - word_place+cluster:*
 
 pairs:
-  times: 12
+  times: 7
   rate: 0.6
   modifiers: 0.25
   asides: 0.15
@@ -82,7 +83,7 @@ train_intent:
   hidden_words: 0.1
   hidden_features: 0.1
   learning_rate: 0.004
-  epochs: 4
+  epochs: 3
   log_epochs: 4
   features:
     - token

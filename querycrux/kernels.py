@@ -64,16 +64,3 @@ def find_keys(index: Ints, keys: Ints) -> Ints:
             if keys[token, feature]:
                 positions[token, feature] = find_key(index, keys[token, feature])
     return positions
-
-
-@kernel
-def sum_rows(index: Ints, rows: Floats, keys: Ints) -> Floats:
-    """For each token, the sum of the rows that its feature keys name."""
-    positions = find_keys(index, keys)
-    sums = np.zeros((len(keys), rows.shape[1]), np.float32)
-    for token in range(len(keys)):
-        for position in positions[token]:
-            if position != ABSENT:
-                for column in range(rows.shape[1]):
-                    sums[token, column] += rows[position, column]
-    return sums

@@ -1,11 +1,14 @@
 import os
+import socket
+import subprocess
 
+import httpx
 import pytest
 from hypothesis import settings
 
 import querycrux
 from querycrux.project.create import override_params
-from tests.projects import run
+from tests.projects import COMMAND, run, wait_until
 
 os.environ["OMP_NUM_THREADS"] = "1"  # two workers train at once
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,3 +42,20 @@ def chinese(chinese_project):
 @pytest.fixture(scope="session")
 def english(tmp_path_factory):
     return querycrux.load(train_starter(tmp_path_factory.mktemp("en") / "shop", "shop_en") / "models/current")
+
+
+@pytest.fixture
+def served(chinese, tmp_path):
+    (tmp_path / "current").symlink_to(chinese.folder)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [*COMMAND, "serve", "--model", "current", "--port", str(port), "--workers", "2", "--log-to", "logs"]
+    with (
+        subprocess.Popen(command, cwd=tmp_path) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client,
+    ):
+        try:
+            wait_until(lambda: client.get("/health"), httpx.TransportError)
+            yield client, server
+        finally:
+            server.terminate()

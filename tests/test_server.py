@@ -1,31 +1,11 @@
 import json
 import shutil
-import socket
-import subprocess
 
-import httpx
 import pytest
 
-from tests.projects import COMMAND, wait_until
+from tests.projects import wait_until
 
 pytestmark = pytest.mark.xdist_group("chinese")
-
-
-@pytest.fixture
-def served(chinese, tmp_path):
-    (tmp_path / "current").symlink_to(chinese.folder)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [*COMMAND, "serve", "--model", "current", "--port", str(port), "--workers", "2", "--log-to", "logs"]
-    with (
-        subprocess.Popen(command, cwd=tmp_path) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client,
-    ):
-        try:
-            wait_until(lambda: client.get("/health"), httpx.TransportError)
-            yield client, server
-        finally:
-            server.terminate()
 
 
 def test_the_server_answers_refuses_counts_and_logs(served, chinese, tmp_path):

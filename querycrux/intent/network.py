@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import Arrays, Floats, Ints, index_keys, kernel, sum_rows
+from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel
 from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
 
 CENTRAL, VALID, FIRST_ROLE = range(3)  # the columns of the output
@@ -35,7 +35,7 @@ class Network:
         `candidates` is a table of spans, whose LABEL column holds their `kinds_of`.
         If `attention` is given, each row's weights over its text's tokens are written there, unnormalised.
         """
-        states = _encode(bounds, sum_rows(self._index, self._embeddings, keys), *self._encoder)
+        states = _encode(bounds, _embed(self._index, self._embeddings, keys), *self._encoder)
         return _judge(bounds, states, candidates, attention, *self._head)
 
 
@@ -47,6 +47,19 @@ def kinds_of(spans: Ints, listed: Ints) -> Ints:
         length = span[AFTER] - span[FIRST]
         span[LABEL] = 1 + 2 * span[LABEL] + (length < 63 and listed[span[FIRST], span[LABEL]] >> length & 1)
     return candidates
+
+
+@kernel
+def _embed(index: Ints, rows: Floats, keys: Ints) -> Floats:
+    """For each token, the sum of the embeddings that its feature keys name."""
+    positions = find_keys(index, keys)
+    sums = np.zeros((len(keys), rows.shape[1]), np.float32)
+    for token in range(len(keys)):
+        for position in positions[token]:
+            if position != ABSENT:
+                for column in range(rows.shape[1]):
+                    sums[token, column] += rows[position, column]
+    return sums
 
 
 @kernel

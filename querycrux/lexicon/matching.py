@@ -45,7 +45,7 @@ def _prefix_keys(bounds: Ints, table: Ints) -> Ints:
 
 @kernel
 def _find(index: Ints, entries: Ints, bounds: Ints, table: Ints) -> Ints:
-    matches = []
+    matches = [(0, 0, 0)]  # Numba cannot make a table of an empty list
     for text in range(len(bounds) - 1):
         for start in range(bounds[text], bounds[text + 1]):
             key = 0
@@ -56,7 +56,7 @@ def _find(index: Ints, entries: Ints, bounds: Ints, table: Ints) -> Ints:
                     break
                 if entries[node] != ABSENT:
                     matches.append((start, last + 1, entries[node]))
-    return np.array(matches)
+    return np.array(matches)[1:]
 
 
 @kernel

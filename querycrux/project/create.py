@@ -55,9 +55,9 @@ def create(
     starter = starter or _fitting_starter(files["logs"], columns)
     layers = [TEMPLATE / "starters" / name for name in STARTERS[starter]]
     _copy_data((layers[-1] if layers else TEMPLATE) / "data", project / "data", files)
-    overrides = [YAML().load(layer / "params.yaml") for layer in layers]
     can_teach = bool(files["logs"] and files_under(project / "data/labelled"))
-    overrides.append({"code": PINS, "ingest": {"columns": dict(columns)}, "teach": {"enabled": can_teach}})
+    settings = [TEMPLATE / "starters/with_logs.yaml"] * can_teach + [layer / "params.yaml" for layer in layers]
+    overrides = [*map(YAML().load, settings), {"code": PINS, "ingest": {"columns": dict(columns)}}]
     for name in ("dvc.yaml", "params.yaml", ".dvcignore"):
         shutil.copyfile(TEMPLATE / name, project / name)
     for override in overrides:

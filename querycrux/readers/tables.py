@@ -116,9 +116,11 @@ def _sheet_rows(path: Path, headers: Headers) -> Iterator[Row]:
     with open_bytes(path) as stream:
         try:
             book = CalamineWorkbook.from_filelike(stream)
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
         except CalamineError as error:
             raise DataError(f"{path} is not a workbook ({error}): save it again as xlsx or CSV") from error
+
+    sheets = [sheet for sheet in sheets if sheet.height]
 
     def cells(sheet: Any) -> Iterator[list[str]]:
         return ([_as_text(cell) for cell in row] for row in sheet.iter_rows())

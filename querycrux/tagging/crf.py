@@ -1,11 +1,10 @@
 """The trained CRF, scored by integer key: the probability of every span worth considering."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Floats, Ints, index_keys, kernel, sum_rows
+from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
@@ -15,30 +14,43 @@ LEAST_LISTED_PROBABILITY = 0.0001  # for a span that the lexicon lists under tha
 
 
 class Crf:
-    def __init__(
-        self, labels: Sequence[str], keys: Ints, weights: Floats, bias: Floats, transitions: Floats, span_tags: Ints
-    ) -> None:
-        self.labels = [str(label) for label in labels]
-        self.keys, self.weights, self.transitions = keys, weights, transitions
-        self.bias = bias  # rules out the tags that training never saw
-        self.span_tags = span_tags  # by label, the tag for ALONE, BEGIN, INSIDE and LAST
-        self._index, self.steps = index_keys(keys), np.exp(transitions.astype(np.float64))
+    """Its arrays are the feature `keys`; for each, from `starts`, the `tags` that it speaks of and their `weights`;
+    a `bias` that rules out the tags that training never saw; the `transitions`; the `labels`; and for each label
+    the `span_tags` for ALONE, BEGIN, INSIDE and LAST.
+    """
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays, self.labels = arrays, arrays["labels"].tolist()
+        self.steps, self.span_tags = np.exp(arrays["transitions"].astype(np.float64)), arrays["span_tags"]
+        self._states = index_keys(arrays["keys"]), *(arrays[name] for name in ("starts", "tags", "weights", "bias"))
 
     def save(self, file: Path) -> None:
-        arrays = {name: getattr(self, name) for name in ("keys", "weights", "bias", "transitions", "span_tags")}
-        np.savez(file, labels=np.array(self.labels, str), **arrays)
+        np.savez(file, allow_pickle=False, **self.arrays)
 
     @classmethod
     def load(cls, file: Path) -> "Crf":
         with np.load(file) as arrays:
-            return cls(**arrays)
+            return cls(dict(arrays))
 
     def scores(self, keys: Ints) -> Floats:
-        return sum_rows(self._index, self.weights, keys) + self.bias
+        return _scores(keys, *self._states)
 
     def propose(self, bounds: Ints, keys: Ints, listed: Ints) -> tuple[Ints, Floats]:
         """Spans and their probabilities. `listed` is `listed_ends` for the lexicon's matches."""
         return _propose(bounds, self.scores(keys), self.steps, self.span_tags, listed)
+
+
+@kernel
+def _scores(keys: Ints, index: Ints, starts: np.ndarray, tags: np.ndarray, weights: Floats, bias: Floats) -> Floats:
+    features, scores = find_keys(index, keys), np.empty((len(keys), len(bias)), np.float32)
+    for token in range(len(keys)):
+        for tag in range(len(bias)):
+            scores[token, tag] = bias[tag]
+        for feature in features[token]:
+            if feature != ABSENT:
+                for at in range(starts[feature], starts[feature + 1]):
+                    scores[token, tags[at]] += weights[at]
+    return scores
 
 
 @kernel
@@ -90,7 +102,7 @@ def likeliest_tags(bounds: Ints, scores: Floats, steps: np.ndarray) -> Ints:
 
 @kernel
 def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, listed: Ints) -> tuple[Ints, Floats]:
-    spans, probabilities = [], []
+    spans, probabilities = [(0, 0, 0, 0)], []  # Numba cannot make a table of an empty list
     for text in range(len(bounds) - 1):
         offset, length = bounds[text], bounds[text + 1] - bounds[text]
         emission, forward, backward = forward_backward(scores[offset : offset + length], steps)
@@ -113,7 +125,7 @@ def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, l
                     closing = span_tags[label, LAST]
                     closed = opened * steps[going, closing] * emission[last + 1, closing]
                     opened, going = opened * steps[going, inside] * emission[last + 1, inside], inside
-    return np.array(spans), np.array(probabilities)
+    return np.array(spans)[1:], np.array(probabilities)
 
 
 @kernel

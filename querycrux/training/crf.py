@@ -97,7 +97,7 @@ class CrfTrainer:
         return ["O", *dict.fromkeys(tag for tags in self.span_tags() for tag in tags)]
 
     def export(self, fitted: CRF) -> Crf:
-        """Queries are of the new domain, so its copies are added to the shared weights, and the old one's dropped."""
+        """Queries are of the new domain, so its copies add to the shared weights, and the old one's are dropped."""
         tags = {name: position for position, name in enumerate(self.tag_names())}
         transitions = np.full((len(tags), len(tags)), FORBIDDEN, np.float32)
         for pair in product(fitted.classes_, repeat=2):
@@ -107,13 +107,20 @@ class CrfTrainer:
             for (name, tag), weight in fitted.state_features_.items()
             if not name.startswith(OLD_COPY)
         ]
-        keys, rows = np.unique(np.array([key for key, _, _ in states], np.int64), return_inverse=True)
-        weights = np.zeros((len(keys), len(tags)), np.float32)
-        for row, (_, tag, weight) in zip(rows.tolist(), states, strict=True):
-            weights[row, tag] += weight
-        unseen = np.array([0 if tag in fitted.classes_ else FORBIDDEN for tag in tags], np.float32)
-        span_tags = np.array([[tags[tag] for tag in names] for names in self.span_tags()])
-        return Crf(self.labels, keys, weights, unseen, transitions, span_tags)
+        keys, features = np.unique(np.array([key for key, _, _ in states], np.int64), return_inverse=True)
+        order = features.argsort(kind="stable")
+        return Crf(
+            {
+                "labels": np.array(self.labels, str),
+                "keys": keys,
+                "starts": features[order].searchsorted(np.arange(len(keys) + 1)).astype(np.int32),
+                "tags": np.array([tag for _, tag, _ in states], np.int16)[order],
+                "weights": np.array([weight for _, _, weight in states], np.float32)[order],
+                "bias": np.array([0 if tag in fitted.classes_ else FORBIDDEN for tag in tags], np.float32),
+                "transitions": transitions,
+                "span_tags": np.array([[tags[tag] for tag in names] for names in self.span_tags()]),
+            }
+        )
 
     def tag(self, crf: Crf, texts: Sequence[str], threshold: float) -> list[tuple[Mark, ...]]:
         proposals = Tagger(self.columns, crf, self.params.features).propose(texts)

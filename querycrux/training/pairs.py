@@ -29,8 +29,7 @@ PAIRS = pa.schema(
 
 def build_pairs(rows: Sequence[Example], tagger: Tagger, declared: Sequence[str], seed: int) -> pa.Table:
     """A row a query. A candidate's role is -1 if it is no span at all; `central` is its share of being wanted."""
-    crf = tagger.crf
-    blurred = Crf(crf.labels, crf.keys, BLUR * crf.weights, crf.bias, crf.transitions, crf.span_tags)
+    blurred = Crf(tagger.crf.arrays | {"weights": BLUR * tagger.crf.arrays["weights"]})
     proposer = Tagger(tagger.columns, blurred, declared)
     batches = tqdm(list(batched(rows, 5000)), "pairs", mininterval=5)
     return pa.concat_tables(

@@ -67,6 +67,7 @@ class Teach(Section):
     enabled: bool
     model: str
     lowercase: bool
+    skip: list[str]
     frozen_layers: NonNegativeInt
     learning_rate: PositiveFloat
     epochs: PositiveInt

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fnmatch import fnmatch
 from itertools import accumulate
 from pathlib import Path
 
@@ -46,7 +47,8 @@ def taught_by_teacher(
     logs = [row for row in logs if squeeze(row.text) not in known]
     partial = [row for row in train if row.unlabelled]
     fixed = [row.text for row in (*partial, *test)]
-    answers = _answers(train, fixed, [row.text for row in logs], domain, params, seed)
+    lessons = [row for row in train if not any(fnmatch(row.file, pattern) for pattern in params.skip)]
+    answers = _answers(lessons, fixed, [row.text for row in logs], domain, params, seed)
     rows = [completed(row, answers[row.text].marks) if row.unlabelled else row for row in train]
     for row in logs:
         if answer := answers.get(row.text):
@@ -90,7 +92,7 @@ def _answers(
     lessons = [(row.text, row.marks, row.source, row.unlabelled) for row in train]
     local = sorted(file for file in Path(params.model).glob("*") if file.is_file())
     code = LIBRARY / "training/teacher.py", LIBRARY / "text/tokens.py"
-    name = digest(lessons, domain, params.model_dump(exclude={"label_tokens"}), seed, *local, *code)
+    name = digest(lessons, domain, params.model_dump(exclude={"label_tokens", "skip"}), seed, *local, *code)
 
     def tune(folder: Path) -> None:
         teacher.tune(train, seed)
