@@ -15,7 +15,7 @@ def evaluate(params: Params, out: Path) -> None:
     teacher = read_examples(OUT / "teach/test_answers.parquet")
     scores = evaluation.evaluate(model, rows, baseline["answers"] | paper["answers"], teacher)
     corrupted = paper["corrupted_terms"]
-    if corrupted:
+    if paper["test_pairs"]:
         corrupted[evaluation.OURS] = share(evaluation.corrupted_term_hits(model, paper["test_pairs"]))
     status = {"dependency_baseline": baseline["dependency_baseline"]}
     write_json(out / "scores.json", {"files": scores, "corrupted_terms": corrupted} | status)

@@ -29,10 +29,12 @@ def compare(params: Params) -> dict:
     held_out = {pair.text for pair in pairs if lot(pair.text, "paper") < 0.1}
     train = [pair for pair in pairs if pair.text not in held_out][: settings.queries]
     used = {pair.text for pair in train}
-    test = [pair._replace(corrupted=pair.corrupted[:1]) for pair in pairs if pair.text not in used][: settings.queries]
+    test = [pair._replace(corrupted=pair.corrupted[:1]) for pair in pairs if pair.text not in used][
+        : settings.queries // 5
+    ]
     if not train or not test:
         raise DataError("too few long queries with one product for the paper's model: lower paper.least_words")
-    vectors = train_vectors([segment(text) for text in texts], settings.embed, params.seed)
+    vectors = settings.attention and train_vectors([segment(text) for text in texts], settings.embed, params.seed)
     protocols, answers, corrupted = candidates_by_protocol(rows, lexicon), {}, {}
     for attends in settings.attention:
         torch.manual_seed(params.seed)

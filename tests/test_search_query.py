@@ -56,3 +56,16 @@ def test_a_rough_budget_only_boosts_and_so_does_everything_when_filters_are_off(
 def test_another_products_brand_is_no_device():
     spans = [("lid", "product", {}), ("lodge", "brand", {"role": "other"}), ("skillet", "product", {"role": "other"})]
     assert result("lid for my lodge skillet", *spans).filters == {"product": "lid"}
+
+
+def test_an_unsure_model_and_its_unsure_brand_are_a_device_but_a_sure_maker_stays():
+    def filters(confidence):
+        spans = [
+            ("acme", "brand", {"confidence": confidence}),
+            ("x9", "model", {"confidence": 0.6}),
+            ("case", "product", {}),
+        ]
+        return result("acme x9 case", *spans).filters
+
+    assert filters(0.8) == {"product": "case", "fits": ("acme x9",)}
+    assert filters(0.95) == {"product": "case", "brand": ("acme",), "fits": ("x9",)}

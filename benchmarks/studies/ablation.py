@@ -4,7 +4,6 @@ from typing import Any
 
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained, variant
-from querycrux.training.params import load_params
 from querycrux.training.store import read_json
 
 
@@ -18,19 +17,10 @@ def _row(title: str, scores: dict[str, Any], method: str = "querycrux") -> list[
 
 def run(corpora: Corpora) -> None:
     project = trained("shop_zh")
-    full, features = (
-        read_json(project / "out/evaluate/scores.json"),
-        load_params(project / "params.yaml").train_intent.features,
-    )
+    full = read_json(project / "out/evaluate/scores.json")
     removals = {
         "no teacher": {"teach": {"enabled": False}},
         "no term swaps": {"pairs": {"times": 0}},
-        "no word or lexicon dropout": {"train_intent": {"hidden_terms": 0, "hidden_words": 0, "hidden_features": 0}},
-        "no syntactic or rule features": {
-            "train_intent": {
-                "features": [name for name in features if "word_tag" not in name and "before:" not in name]
-            }
-        },
     }
     rows = [_row("the teacher itself", full, "teacher"), _row("querycrux", full)]
     rows += [_row(title, variant("shop_zh", title, overrides)) for title, overrides in removals.items()]

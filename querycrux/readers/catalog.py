@@ -71,7 +71,7 @@ class Catalog:
                 continue
             if label == "brand":  # Nike/耐克 and 耐克（NIKE） are one brand in two spellings
                 names = re.split(r"[/(（)）]", cell) if not cell.isascii() else []
-                terms += [Term(name.strip(), label, cell.strip()) for name in (cell, *names)]
+                terms += [Term(name.strip(), label, cell.strip()) for name in dict.fromkeys([cell, *names])]
             else:
                 names = [cell] if label in ("size", "model") else re.split(r"[/;,，；、|]", cell)
                 terms += [Term(name.strip(), label, name.strip()) for name in names]

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from querycrux.result import Filters, Result, Span
+from querycrux.result import SURE, Filters, Result, Span
 from querycrux.roles import BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED, WANTED
+
+LIKELY = 0.7
 
 
 def result_of(text: str, spans: Sequence[Span], central: Span | None, price: Mapping[str, float] | None) -> Result:
+    if central and len(spans) > 1:
+        spans = _doubting_devices(spans, central)
     filters: dict[str, Any] = {}
     if central:
         filters[PRODUCT] = central.value
@@ -35,6 +39,24 @@ def result_of(text: str, spans: Sequence[Span], central: Span | None, price: Map
         filters["exclude"] = Filters(excluded)
     remainder = " ".join(" ".join([*between, text[done:]]).split())
     return Result(text, central, tuple(spans), Filters(filters), remainder)
+
+
+def _doubting_devices(spans: Sequence[Span], central: Span) -> list[Span]:
+    """An unsure model before the product is taken as a device to fit, and so is an unsure brand before such a model.
+
+    The two mistakes aren't equal: a needless `fits` only boosts, and a phone's brand as a filter hides its cases.
+    """
+    settled = list(spans)
+    for at in range(len(spans) - 2, -1, -1):
+        span, following = settled[at], settled[at + 1]
+        if span.label == MODEL:
+            is_device = span.confidence < LIKELY and span.start < central.start
+        else:
+            before_device = following.label == MODEL and following.role == OTHER and following.start <= span.end + 1
+            is_device = before_device and span.label == BRAND and span.confidence < SURE
+        if is_device and span.role == WANTED:
+            settled[at] = span._replace(role=OTHER, confidence=min(span.confidence, 0.5))
+    return settled
 
 
 def _add(values: dict[str, Any], label: str, value: str | int) -> None:

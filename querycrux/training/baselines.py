@@ -69,6 +69,6 @@ async def _fetch(name: str, folder: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
-    lookup = Gateway().query(["conda-forge"], ["noarch"], [f"spacy-model-{name} {PARSER_VERSION}"], recursive=False)
+    lookup = Gateway().query(["conda-forge"], ["noarch"], [f"spacy-model-{name} =={PARSER_VERSION}"], recursive=False)
     record = max((await asyncio.wait_for(lookup, LOOKUP_SECONDS))[0], key=lambda found: found.build_number)
     await asyncio.wait_for(download_and_extract(Client(), record.url, folder, record.sha256), DOWNLOAD_SECONDS)

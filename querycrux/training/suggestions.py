@@ -27,7 +27,7 @@ def suggest(results: Iterable[Result], counts: Sequence[int], listed: dict[str, 
     for result, count in zip(results, counts, strict=True):
         found = (span for span in result.spans if span.label in (PRODUCT, BRAND) and span.confidence >= SURE)
         for term, label in dict.fromkeys((span.text.lower(), span.label) for span in found):
-            if term[0].isalnum() and squeeze(term) not in listed.get(label, ()):
+            if len(term) > 1 and term[0].isalnum() and squeeze(term) not in listed.get(label, ()):
                 searches[term, label] += count
                 examples[term, label].append(result.text)
     return [

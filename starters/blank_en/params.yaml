@@ -8,8 +8,8 @@ teach:
   lowercase: false
 train_crf:
   c1: 0.02
-  c2: 0.1
-  iterations: 80
+  c2: 0.3
+  iterations: 60
   swaps: {times: 0}
   hidden_terms: 0.05
   hidden_words: 0.1
@@ -31,3 +31,5 @@ train_crf:
     - brown:* @-1..1
     - pos @-1..1
     - pattern:* @-1..1
+package:
+  threshold: 0.3

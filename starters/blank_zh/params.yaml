@@ -5,7 +5,7 @@ embed:
 train_crf:
   scheme: bioes
   c1: 0.02
-  c2: 0.3
+  c2: 0.6
   iterations: 80
   swaps: {times: 0}
   hidden_terms: 0.05
@@ -27,3 +27,5 @@ train_crf:
     - word_place+cluster:* @-1..1
     - word_place+class:*
     - pattern:* @-1..1
+package:
+  threshold: 0.3

@@ -1,6 +1,6 @@
 # Laid over blank_zh's params.yaml.
 train_crf:
-  swaps: {times: 1}
+  swaps: {times: 2}
   patterns:
     digits: '(?:[0-9零幺一二三四五六七八九][ -]?){6,}[0-9零幺一二三四五六七八九xX]'
     mobile: '(?<![0-9零幺一二三四五六七八九])[1幺一](?:[ ,-]?[0-9零幺一二三四五六七八九]){10}(?![0-9零幺一二三四五六七八九])'
@@ -10,6 +10,7 @@ train_crf:
     rooms: '[0-9一二两三四五六七八九十]{1,3}[间套]'
     leaving: '[^,。]{1,8}(?=退房|离店|离开|走|退)'
 package:
+  threshold: 0.25
   values:
     room_count: count
     client_count: count

@@ -1,0 +1,2 @@
+embed:
+  class_threshold: 0.7
