@@ -41,9 +41,12 @@ def opensearch() -> Iterator[httpx.Client]:
             "OPENSEARCH_JAVA_HOME": str(PREFIX / "lib/jvm"),
             "OPENSEARCH_JAVA_OPTS": "-Xms1g -Xmx1g",
         }
+        user = "nobody" if os.geteuid() == 0 else None  # OpenSearch refuses to run as root
+        if user:
+            subprocess.run(["chown", "-R", user, PREFIX, folder], check=True)
         with (
             Path(folder, "said").open("w") as said,
-            subprocess.Popen(command, env=environment, stdout=said, stderr=said) as server,
+            subprocess.Popen(command, env=environment, user=user, cwd=folder, stdout=said, stderr=said) as server,
             httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120) as client,
         ):
             try:

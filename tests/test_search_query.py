@@ -33,8 +33,8 @@ def test_only_sure_values_that_the_shop_has_are_filtered_on():
 
 
 def test_two_colours_are_alternatives_and_another_products_colour_is_neither():
-    spans = [("red", "color", {}), ("blue", "color", {}), ("grey", "color", {"role": "other"})]
-    [colours] = search_query(result("red or blue for my grey one", *spans), FIELDS)["bool"]["filter"]
+    spans = [("red", "color", {}), ("blue", "color", {}), ("grey", "color", {"role": "other"}), ("hat", "product", {})]
+    [colours] = search_query(result("red or blue, not like my grey one, hat", *spans), FIELDS)["bool"]["filter"]
     assert colours["bool"]["should"] == [{"term": {"colour": "red"}}, {"term": {"colour": "blue"}}]
 
 

@@ -14,12 +14,15 @@ ABOUT = 0.25  # "about 100" favours 75 to 125
 
 
 def hard_filters(result: Result, filter_above: float = SURE) -> list[Span]:
-    """The spans that are safe to filter on: wanted or refused, sure, and a value that the shop is known to have."""
+    """The spans that are safe to filter on: wanted or refused, sure, and a value that the shop is known to have.
+
+    A query has one product but may have several attributes, whose risks add up, so each may run only half the risk.
+    """
     excluded = result.filters.get("exclude", {})
     return [
         span
         for span in result.spans
-        if span.known and span.confidence >= filter_above
+        if span.known and span.confidence >= (filter_above if span is result.central else (1 + filter_above) / 2)
         if span is result.central
         or (span.role == WANTED and span.label != PRODUCT)
         or (span.role == REFUSED and span.value in excluded.get(span.label, ()))
