@@ -13,7 +13,7 @@ from querycrux.text.normalize import check_query
 def answer_all(
     model: Model, queries: Sequence[str], today: date | None = None, explained: bool = False
 ) -> list[dict[str, Any]]:
-    refusals = {}
+    refusals: dict[int, dict[str, Any]] = {}
     for at, query in enumerate(queries):
         try:
             check_query(query)

@@ -11,7 +11,7 @@ class Filters(dict[str, Any]):
     def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
         raise TypeError("a result cannot be changed: use to_dict() for a copy")
 
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse  # type: ignore[assignment]
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple(self.items()))

@@ -34,6 +34,8 @@ def searches(path, **columns):
         ("old-mac.csv", CLEAN.replace("\n", "\r").encode()),
         ("zipped.CSV.gz", gzip.compress(CLEAN.encode())),
         ("titled.csv", f"Search report, October\n,\n\n{CLEAN.replace('query', ' QUERY ')},\n\n".encode()),
+        ("totalled.csv", f"```csv\n{CLEAN.replace('1200', '1.2E+03')}合计,1211\n```\n".encode()),
+        ("list.json", json.dumps([{"query": q, "count": n} for q, n in SEARCHES], indent=1).encode()),
         ("thousands.csv", CLEAN.replace("1200", '"1,200"').encode()),
         ("semicolons.csv", "\n".join(["Text;Count", *(f"{q};{n}" for q, n in SEARCHES)]).encode()),
         ("raw.tsv", "\n".join(["count\tquery", *(f"{n}\t{q}" for q, n in SEARCHES)]).encode()),
@@ -95,6 +97,13 @@ def test_skipped_rows_are_counted_by_reason(tmp_path):
     assert (tally.read, dict(tally.skipped)) == (1, {"blank": 1, "no query": 1, "over 1,000 characters": 1})
 
 
+def test_a_date_is_read_where_it_is_certain_and_reported_where_it_is_not(tmp_path):
+    times, tally = ["2026-10-03 08:00", "2026/10/3", "46298", "1791000000", "03/10/2026"], Tally()
+    log = write(tmp_path / "log.csv", "query,date", *(f"socks,{time}" for time in times))
+    assert [search.day for search in read_log(log, {}, tally)] == [20729, 20729, 20729, 20729, 0]
+    assert "year first (first at row 6)" in str(tally)
+
+
 def test_hidden_locked_and_unfinished_files_are_passed_over(tmp_path):
     for name in ("a.csv", ".DS_Store", "~$a.xlsx", "b.csv.part", "sub/c.txt"):
         write(tmp_path / name, "socks")
@@ -150,7 +159,10 @@ def test_a_shopify_export_gives_types_vendors_and_options(tmp_path):
             "rows.jsonl",
             [
                 json.dumps(
-                    {"text": "fly New York Oslo", "spans": [{"start": 4, "end": 12, "label": "city"}, [13, 17, "city"]]}
+                    {
+                        "text": "fly New York Oslo",
+                        "spans": [{"start": 4, "end": 12, "label": "city"}, [13.0, "17", "city"]],
+                    }
                 )
             ],
         ),

@@ -18,7 +18,7 @@ def _row(title: str, scores: dict[str, Any], method: str = "querycrux") -> list[
 def run(corpora: Corpora) -> None:
     project = trained("shop_zh")
     full = read_json(project / "out/evaluate/scores.json")
-    removals = {
+    removals: dict[str, dict[str, Any]] = {
         "no teacher": {"teach": {"enabled": False}},
         "no term swaps": {"pairs": {"times": 0}},
     }

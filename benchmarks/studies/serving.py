@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import httpx
 import psutil
@@ -51,9 +52,9 @@ async def _swap(current: Path, copies: list[Path]) -> None:
         await asyncio.sleep(SWAP_SECONDS)
 
 
-async def _measure(title: str, port: int, queries: list[str], seconds: float, *meanwhile: object) -> list[object]:
+async def _measure(title: str, port: int, queries: list[str], seconds: float, *meanwhile: Any) -> list[object]:
     started = time.monotonic()
-    (latencies, errors, versions), *_ = await asyncio.gather(_load(port, queries, seconds), *meanwhile)  # type: ignore[call-overload]
+    (latencies, errors, versions), *_ = await asyncio.gather(_load(port, queries, seconds), *meanwhile)
     milliseconds = (f"{1000 * value:.1f}" for value in (median(latencies), quantiles(latencies, n=100)[-1]))
     return [title, round(len(latencies) / (time.monotonic() - started)), *milliseconds, errors, len(versions)]
 

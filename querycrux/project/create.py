@@ -4,7 +4,6 @@ import re
 import shutil
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -140,9 +139,7 @@ def _start_repository(project: Path) -> None:
     shutil.copyfile(TEMPLATE / ".dvc/config", project / ".dvc/config")
     # `dvc exp run` commits too, so a machine with no git identity is given one for this project.
     for key, value in (("user.name", "querycrux"), ("user.email", "querycrux@localhost")):
-        with suppress(QuerycruxError):
-            value = git(project, "config", key) and ""
-        if value:
+        if not git(project, "config", "--default", "", "--get", key):
             git(project, "config", key, value)
     git(project, "add", "--all")
     git(project, "-c", "commit.gpgsign=false", "commit", "--quiet", "--message", "Start a querycrux project")

@@ -1,13 +1,13 @@
 """Whether a candidate may replace the current model, and what would change if it did."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from querycrux.examples import Example
 from querycrux.model import Model
-from querycrux.result import SURE, Result
+from querycrux.result import SURE, Result, Span
 from querycrux.scoring import score
 from querycrux.text.normalize import MAX_QUERY_LENGTH, squeeze
 from querycrux.training.params import Gate
@@ -79,14 +79,12 @@ def _queries(table: pa.Table) -> list[str]:
     return [text[:MAX_QUERY_LENGTH] for text in table["text"][:COMPARED_QUERIES].to_pylist()]
 
 
-def _deciding(result: Result) -> Sequence[Any]:
+def _deciding(result: Result) -> Sequence[Span]:
     return [result.central] if result.central else result.spans
 
 
 def _answer(result: Result) -> str:
-    return ", ".join(
-        span.text if span is result.central else f"{span.label}: {span.text}" for span in _deciding(result)
-    )
+    return result.central.text if result.central else ", ".join(f"{span.label}: {span.text}" for span in result.spans)
 
 
 def _is_sure(result: Result) -> bool:
@@ -100,15 +98,9 @@ def _overturns(old: Result, new: Result) -> bool:
 
 def _agreement(model: Model, clicks: pa.Table) -> float:
     """The share of clicks on something whose title or category names the central product."""
-    rows = zip(
-        model.parse_many(_queries(clicks)), clicks["click"].to_pylist(), clicks["count"].to_pylist(), strict=False
-    )
-    votes = [
-        (
-            bool(found := result.central)
-            and any(squeeze(str(name)) in squeeze(title) for name in (found.text, found.value)),
-            count,
-        )  # type: ignore[union-attr]
-        for result, title, count in rows
-    ]
-    return round(sum(count for agrees, count in votes if agrees) / sum(count for _, count in votes), 3)
+    agreeing = total = 0
+    for result, click in zip(model.parse_many(_queries(clicks)), clicks[:COMPARED_QUERIES].to_pylist(), strict=True):
+        names = (result.central.text, str(result.central.value)) if result.central else ()
+        agreeing += click["count"] * any(squeeze(name) in squeeze(click["click"]) for name in names)
+        total += click["count"]
+    return round(agreeing / total, 3)

@@ -78,7 +78,8 @@ def read_lines(path: Path) -> Iterator[str]:
             raise DataError(f"{path} is not text: save it as CSV, xlsx, JSON Lines or Parquet, with that ending")
         stream.seek(0)
         try:
-            yield from io.TextIOWrapper(stream, encoding)
+            # Text pasted from a chat comes fenced.
+            yield from ("\n" if line.startswith("```") else line for line in io.TextIOWrapper(stream, encoding))
         except UnicodeError as error:
             raise DataError(
                 f"{path} starts as {encoding} text and goes on as something else: save it as UTF-8"

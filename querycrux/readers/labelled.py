@@ -109,8 +109,9 @@ def _from_json(path: Path) -> Rows:
 
 def _json_mark(where: str, text: str, span: Any) -> Mark:
     if isinstance(span, list):
-        return Mark(*span[:3])
-    mark = Mark(span["start"], span["end"], span.get("label") or span["entity"], span.get("role") or WANTED)
+        span = dict(zip(("start", "end", "label"), span, strict=False))
+    start, end = (int(float(at)) if re.fullmatch(r"\d+(\.0)?", str(at)) else at for at in (span["start"], span["end"]))
+    mark = Mark(start, end, span.get("label") or span["entity"], span.get("role") or WANTED)
     if "text" in span and text[mark.start : mark.end] != span["text"]:
         raise DataError(f"{where}: the offsets {mark.start} to {mark.end} don't give the span's text: mend them")
     return mark

@@ -9,6 +9,7 @@ from querycrux.lexicon.terms import Term
 from querycrux.readers.files import Tally
 from querycrux.readers.tables import read_table
 from querycrux.roles import PRODUCT
+from querycrux.text.normalize import identity
 
 HEADERS = {
     "term": ["term", "词", "词条", "product", "products", "商品", "name"],
@@ -37,7 +38,7 @@ def read_lexicon(path: Path, tally: Tally) -> Iterator[Term]:
             terms = category_terms(line["path"], line["id"] or own_id)
         else:
             value = fields.get("value", "").strip() or text
-            terms = [Term(text, _SHOP_LABELS.get(label.lower(), label), value, own_id)]
+            terms = [Term(text, _SHOP_LABELS.get(identity(label).rstrip("."), label), value, own_id)]
         if usable := [term for term in terms if len(term.text) <= MAX_TERM_LENGTH]:
             tally.read += 1
             yield from usable

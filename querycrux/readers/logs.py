@@ -24,6 +24,8 @@ HEADERS = {
         *("点击商品", "点击标题", "click", "clicked"),
     ],
 }
+_TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计", "汇总"}
+_EXCEL_EPOCH = 25_569  # a spreadsheet's number for the first day of 1970
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -46,32 +48,41 @@ def read_queries(path: Path, columns: Mapping[str, str] = {}) -> Iterator[str]:
 
 
 def read_log(path: Path, columns: Mapping[str, str], tally: Tally) -> Iterator[Search]:
+    searches = 0
     for number, fields in read_table(path, with_columns(HEADERS, columns), tally):
-        query = fields["query"].strip()
+        query, times, time = fields["query"].strip(), _count(fields.get("count", "")), fields.get("time", "").strip()
         if not query:
             tally.skip("no query", number)
         elif len(query) > MAX_QUERY_LENGTH:
             tally.skip(f"over {MAX_QUERY_LENGTH:,} characters", number)
+        elif times >= searches > 1 and query.lower().rstrip(":：") in _TOTALS:
+            tally.skip("a total", number)
         else:
             tally.read += 1
-            day = day_of(fields.get("time", "")[:13]) or day_of(path.name)
-            yield Search(query, _count(fields.get("count", "")), day, fields.get("click", "").strip())
+            searches += times
+            if not (day := day_of(time[:13])) and time:
+                tally.skip("only the date, which must have its year first", number)
+            yield Search(query, times, day or day_of(path.name), fields.get("click", "").strip())
 
 
 @lru_cache(maxsize=10_000)
 def _count(cell: str) -> int:
     """Counts are whole, so a mark before three digits groups thousands. Of a range, the lower end is taken."""
-    found = re.search(r"(\d{1,12}(?:[.,]\d+)?)\s*([万kK]?)", re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d))", "", cell))
+    found = re.search(
+        r"(\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d\b)?)\s*([万kK]?)", re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d))", "", cell)
+    )
     if not found:
         return 1
-    return max(1, round(float(found[1].replace(",", ".")) * {"": 1, "万": 10_000}.get(found[2], 1000)))
+    return max(1, round(min(1e12, float(found[1].replace(",", ".")) * {"": 1, "万": 10_000}.get(found[2], 1000))))
 
 
 @lru_cache(maxsize=10_000)
 def day_of(text: str) -> int:
-    """Only a date with its year first, or Unix time, is read: 01/02/2026 could be either of two days."""
+    """Only a date with its year first, Unix time or a serial number is read: 01/02/2026 could be two days."""
     if re.fullmatch(r"1\d{9}(?:\d{3}|\.\d*)?", text):
         return int(text[:10]) // 86_400
+    if re.fullmatch(r"[45]\d{4}(?:[.,]\d*)?", text):
+        return int(text[:5]) - _EXCEL_EPOCH
     found = re.search(r"(20\d\d)[-/.年_](\d\d?)[-/.月_](\d\d?)", text) or re.search(r"(20\d\d)(\d\d)(\d\d)", text)
     with suppress(ValueError):
         return date(*map(int, found.groups())).toordinal() - _EPOCH if found else 0

@@ -40,12 +40,16 @@ def read_table(path: Path, headers: Headers, tally: Tally) -> Iterator[Row]:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            try:
+    """A record a line, or the records of one JSON list."""
+    lines = read_lines(path)
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.lstrip().startswith("["):
+                yield from enumerate(json.loads(line + "".join(lines)), number)
+            elif line.strip():
                 yield number, json.loads(line)
-            except ValueError as error:
-                raise DataError(f"{path}, row {number}: not JSON ({error}): put one object on each line") from error
+        except ValueError as error:
+            raise DataError(f"{path}, row {number}: not JSON ({error}): put one object on each line") from error
 
 
 def _as_text(cell: object) -> str:

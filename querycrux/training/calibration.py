@@ -46,7 +46,7 @@ def calibrate(model: Model, rows: Sequence[Example]) -> Floats:
 
     centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
     answered = np.flatnonzero(centrals >= 0)
-    is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered], bool)
+    is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered.tolist()], bool)
     evidence = np.array([[log_odds(heads[text]), log_odds(shares[centrals[text]])] for text in answered]).reshape(-1, 2)
     calibration[IS_RIGHT] = _fit_yes_or_no(IS_RIGHT, evidence, is_right, weights[answered])
     return calibration

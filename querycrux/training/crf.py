@@ -30,7 +30,7 @@ Attributes = list[list[str]]
 def hide_words(keys: Ints, features: Features, share: float, chance: np.random.Generator) -> None:
     """Treat a share of the tokens as never seen, so that context and word classes have to be learned."""
     hidden = features.reading("token", "word", "chunk:value", "chunk:lower")
-    keys[np.ix_(chance.random(len(keys)) < share, hidden)] = 0
+    keys[np.flatnonzero(chance.random(len(keys)) < share)[:, None], hidden] = 0
 
 
 def attributes(bounds: Ints, keys: Ints) -> Iterator[Attributes]:
@@ -70,7 +70,7 @@ class CrfTrainer:
                 batch = self.columns([row.text for row in rows], params.hidden_terms, int(chance.integers(2**32)))
                 keys, bounds = features(batch), batch.tokens.bounds
                 hide_words(keys, features, params.hidden_words, chance)
-                keys[np.ix_(np.repeat(list(map(is_plain, rows)), np.diff(bounds)), rich)] = 0
+                keys[np.flatnonzero(np.repeat(list(map(is_plain, rows)), np.diff(bounds)))[:, None], rich] = 0
                 for copy, tokens in zip(map(copy_of, rows), attributes(bounds, keys), strict=True):
                     yield [names + [copy + name for name in names] for names in tokens] if copy else tokens
             print(f"fitting the CRF to {sum(map(len, batches)):,} rows", flush=True)
@@ -82,7 +82,7 @@ class CrfTrainer:
 
     def _tags(self, tokens: Tokens, rows: Sequence[Example]) -> Iterator[list[str]]:
         # Tags name a label by its position, so any label will do, whatever its script.
-        alone, begin, inside, last = _PLACES[self.params.scheme]
+        alone, begin, inside, last = list(_PLACES[self.params.scheme])
         tags = ["O"] * len(tokens.table)
         for _, first, after, label in token_spans(tokens, [row.marks for row in rows], self.labels).tolist():
             places = alone if after - first == 1 else begin + inside * (after - first - 2) + last

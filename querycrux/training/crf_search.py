@@ -16,7 +16,8 @@ Trial = dict[str, Any]
 
 def search(trainer: CrfTrainer, rows: Sequence[Example], threshold: float) -> tuple[CrfTrainer, list[Trial]]:
     """A trainer with the best settings, and every trial's score. Only training rows are used."""
-    grid, trials = trainer.params.search, []
+    grid = trainer.params.search
+    trials: list[Trial] = []
     if not grid.folds:
         return trainer, trials
     labelled = [row for row in rows if row.source != LOG]

@@ -67,7 +67,8 @@ def with_synonyms(
 
     The replaced words stand more than a window apart, so that each sees only true neighbours.
     """
-    synonyms, chance, copies = defaultdict(list), random.Random(seed), []
+    synonyms: defaultdict[str, list[str]] = defaultdict(list)
+    chance, copies = random.Random(seed), []
     for group in groups:
         for word in group:
             synonyms[word] += group

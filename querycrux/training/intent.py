@@ -83,7 +83,8 @@ class Trainer:
 
     def _inventory(self, words: Sequence[str], vectors: np.ndarray) -> tuple[Ints, np.ndarray, Ints]:
         """The keys that get an embedding, their word2vec vectors, and each query's length."""
-        keys, counts, lengths = np.zeros(1, np.int64), np.zeros(1), []
+        counts: np.ndarray = np.zeros(1)
+        keys, lengths = np.zeros(1, np.int64), []
         for rows in self.pairs.to_batches(STRETCH):
             batch = self.columns(rows["text"].to_pylist())
             lengths.append(np.diff(batch.tokens.bounds))
