@@ -122,5 +122,5 @@ def test_a_clone_restores_the_data_from_a_remote_and_rebuilds_the_model_without_
     git(shop, "commit", "--message", "Retrain")
     git(tmp_path, "clone", str(shop), "clone")
     clone = tmp_path / "clone"
-    assert dvc(clone, "pull", "ingest") == dvc(clone, "freeze", "ingest") == dvc(clone, "repro", "package") == 0
+    assert dvc(clone, "pull", "ingest") == dvc(clone, "repro", "--downstream", "match") == 0
     assert querycrux.load(clone / "out/package").version == querycrux.load(shop / "out/package").version

@@ -57,6 +57,12 @@ def test_a_workbook_with_a_cover_sheet_and_a_title_reads_the_same(tmp_path):
     assert searches(tmp_path / "report.xlsx") == SEARCHES
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16", "utf-16-le"])
+def test_one_chinese_row_after_many_english_ones_is_read_right(tmp_path, encoding):
+    lines = ["socks"] * 50_000 + ["黑色丝袜", "上衣"]
+    assert list(read_queries(write(tmp_path / "log.txt", *lines, encoding=encoding))) == lines
+
+
 def test_parquet_reads_the_same(tmp_path):
     pq.write_table(pa.table(list(zip(*SEARCHES, strict=True)), ["text", "count"]), tmp_path / "log.parquet")
     assert searches(tmp_path / "log.parquet") == SEARCHES

@@ -14,8 +14,6 @@ from querycrux.project.releases import Releases
 from querycrux.readers.files import files_under
 from tests.projects import COMMAND, run, wait_until, write
 
-pytestmark = pytest.mark.xdist_group("english")
-
 
 def test_a_fresh_log_waits_and_a_broken_one_is_set_aside_with_its_reason(tmp_path):
     logs = tmp_path / "data/logs"

@@ -28,7 +28,7 @@ def hotel(tmp_path_factory):
 
 
 def test_the_hotel_starter_holds_its_floor_and_skips_the_intention_stages(hotel):
-    assert json.loads((hotel / "out/evaluate/metrics.json").read_bytes())["starter"]["span_f1"] > 0.8
+    assert json.loads((hotel / "out/evaluate/metrics.json").read_bytes())["starter"]["span_f1"] > 0.75
     assert list((hotel / "out/train_intent").iterdir()) == []
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -17,7 +18,7 @@ from querycrux.errors import DataError
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
 WAITING = ".waiting"  # during a scheduled retrain, lists the logs that are still being written
-_SAMPLE_BYTES = 4_000_000
+_SAMPLE_LINES = 2000
 
 
 @dataclass
@@ -72,8 +73,9 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_lines(path: Path) -> Iterator[str]:
     with open_bytes(path) as stream:
-        sample = stream.read(_SAMPLE_BYTES)
-        encoding = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=_SAMPLE_BYTES)["encoding"]
+        # Plain ASCII lines say nothing of the encoding, and would drown the few that do. UTF-16 has none.
+        telling = (line for line in stream if not line.isascii() or b"\0" in line)
+        encoding = chardet.detect(b"".join(islice(telling, _SAMPLE_LINES)), include_encodings=ENCODINGS)["encoding"]
         if encoding is None:
             raise DataError(f"{path} is not text: save it as CSV, xlsx, JSON Lines or Parquet, with that ending")
         stream.seek(0)
