@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 
 from querycrux.errors import ModelError, QueryError
 from querycrux.examples import Domain
-from querycrux.intent.decision import decide
+from querycrux.intent.decision import CENTRAL_RANK, decide
 from querycrux.intent.network import UNWATCHED, Network, kinds_of
 from querycrux.kernels import Floats, Ints, kernel
 from querycrux.lexicon.terms import Meaning
@@ -33,7 +33,16 @@ FORMAT = 1
 MANIFEST = "model.json"
 _BATCH = 128  # enough to fill the matrix products, and few enough to stay in the processor's cache
 
-Found = tuple[str, int, int, str, float, bool]  # label, start, end, role, confidence, and whether it is the central
+
+class Found(NamedTuple):
+    """A span in the normalised text."""
+
+    start: int
+    end: int
+    label: str
+    role: str
+    confidence: float
+    is_central: bool
 
 
 class Model:
@@ -82,7 +91,7 @@ class Model:
             for at, marks in enumerate(map(self.overrides.marks, normalized)):
                 if marks is not None:
                     central = next((mark for mark in marks if mark.is_central and self.network), None)
-                    found[at] = [(m.label, m.start, m.end, m.role, 1.0, m is central) for m in marks]
+                    found[at] = [Found(*mark, mark is central) for mark in marks]
         return [self._result(*row, today) for row in zip(texts, normalized, found, strict=True)]
 
     def _find(self, normalized: Sequence[str]) -> list[list[Found]]:
@@ -98,22 +107,13 @@ class Model:
             decided = probabilities, probabilities, np.zeros(len(spans), np.int64)
         kept = likeliest(spans, decided[0], self.manifest["threshold"], len(table))
         for text, start, end, label, role, percent, is_central in _rows(table, spans, kept, *decided).tolist():
-            found[text].append((self.labels[label], start, end, ROLES[role], percent / 100, is_central))
+            found[text].append(Found(start, end, self.labels[label], ROLES[role], percent / 100, is_central))
         return found
 
     def _result(self, text: str, normalized: str, found: list[Found], today: date | None) -> Result:
-        price = None
-        if self.network and (budget := find_budget(normalized)):
-            price = {
-                bound: amount for bound in ("min", "max", "about") if (amount := getattr(budget, bound)) is not None
-            }
-            apart = [span for span in found if span[2] <= budget.start or budget.end <= span[1]]
-            if any(span[5] for span in found) and not any(span[5] for span in apart):
-                price = None  # the amount is part of the product's name
-            else:
-                found = sorted([*apart, (PRICE, budget.start, budget.end, WANTED, 1.0, False)], key=lambda s: s[1])
+        found, price = _with_budget(found, normalized) if self.network else (found, None)
         offsets, central, spans = origins(text), None, []
-        for label, start, end, role, confidence, is_central in found:
+        for start, end, label, role, confidence, is_central in found:
             value, own_id, known = self._meaning(label, normalized[start:end], today)
             if offsets:
                 start, end = original_range(offsets, start, end)
@@ -131,21 +131,25 @@ class Model:
         return " ".join(words) if value is None else value, None, False  # type: ignore[return-value]
 
 
+def _with_budget(found: list[Found], normalized: str) -> tuple[list[Found], dict[str, float] | None]:
+    """A budget displaces the spans that it overlaps, unless one is the central product, whose name it then is."""
+    if not (budget := find_budget(normalized)):
+        return found, None
+    displaced = [span for span in found if span.start < budget.end and budget.start < span.end]
+    if any(span.is_central for span in displaced):
+        return found, None
+    spans = [Found(budget.start, budget.end, PRICE, WANTED, 1.0, False), *(s for s in found if s not in displaced)]
+    bounds = {"min": budget.min, "max": budget.max, "about": budget.about}
+    return sorted(spans), {name: amount for name, amount in bounds.items() if amount is not None}
+
+
 @kernel
 def _rows(table: Ints, spans: Ints, kept: Ints, ranks: Floats, confidences: Floats, roles: Ints) -> Ints:
     rows = np.empty((len(kept), 7), np.int64)
     for row, span in enumerate(kept):
         text, first, after, label = spans[span]
-        percent = round(100 * confidences[span])
-        rows[row] = (
-            text,
-            table[first, START],
-            table[after - 1, END],
-            label,
-            roles[span],
-            percent,
-            int(ranks[span] > 1.5),
-        )
+        start, end, percent = table[first, START], table[after - 1, END], round(100 * confidences[span])
+        rows[row] = text, start, end, label, roles[span], percent, int(ranks[span] == CENTRAL_RANK)
     return rows
 
 

@@ -28,5 +28,7 @@ def run(stage: Callable[[Params, Path], None]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         stage(load_params(), folder)
+        if not any(folder.iterdir()):  # DVC has no conditions, and warns of an empty output
+            (folder / "not-needed.txt").write_text("This domain does without this stage.\n")
     except (QuerycruxError, OSError) as error:
         sys.exit(f"error: {error}")

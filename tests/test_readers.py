@@ -73,6 +73,11 @@ def test_every_line_of_a_plain_list_is_a_query(tmp_path):
     assert list(read_queries(write(tmp_path / "log.txt", *lines))) == lines
 
 
+def test_a_late_quotation_mark_in_unquoted_tabs_is_part_of_the_query(tmp_path):
+    log = write(tmp_path / "log.tsv", "query\tcount", *["socks\t1"] * 2000, '"no show" socks\t2')
+    assert searches(log)[-1] == ('"no show" socks', 2)
+
+
 def test_an_unusual_header_is_an_error_until_it_is_named(tmp_path):
     log = write(tmp_path / "log.csv", "Suchbegriff,Anzahl", "Socken,3")
     with pytest.raises(DataError, match=r"log\.csv has no query column among 'Suchbegriff'.*ingest\.columns"):

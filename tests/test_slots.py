@@ -29,7 +29,7 @@ def hotel(tmp_path_factory):
 
 def test_the_hotel_starter_holds_its_floor_and_skips_the_intention_stages(hotel):
     assert json.loads((hotel / "out/evaluate/metrics.json").read_bytes())["starter"]["span_f1"] > 0.75
-    assert list((hotel / "out/train_intent").iterdir()) == []
+    assert not (hotel / "models/current/intent.npz").exists()
 
 
 def test_counts_dates_and_spoken_numbers_resolve_to_values(hotel):

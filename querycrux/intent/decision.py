@@ -9,6 +9,7 @@ from querycrux.text.tokens import KEY
 
 # A calibration has a row for each question. Its columns weigh two pieces of evidence, and add a constant.
 IS_CENTRAL, IS_VALID, IS_RIGHT = range(3)
+CENTRAL_RANK = 2  # above any probability, so that no overlapping span displaces the central product
 UNCALIBRATED = np.array([[1, 0.2, 0], [0.6, 0.4, 0], [1, 0, 0]], np.float32)
 
 
@@ -69,7 +70,7 @@ def choose_centrals(
 def decide(
     table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, calibration: Floats
 ) -> tuple[Floats, Floats, Ints]:
-    """For each span: its rank against those that it overlaps, its confidence and its role. A central ranks above 1."""
+    """For each span: its rank against those that it overlaps, its confidence and its role."""
     centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
     ranks, confidences = np.empty(len(spans), np.float32), np.empty(len(spans), np.float32)
     roles = np.empty(len(spans), np.int64)
@@ -77,7 +78,7 @@ def decide(
         text = spans[span, TEXT]
         central = centrals[text]
         if span == central:
-            ranks[span], roles[span] = 2, 0
+            ranks[span], roles[span] = CENTRAL_RANK, 0
             confidences[span] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(shares[span]))
             continue
         odds = np.exp(logits[span, FIRST_ROLE:] - logits[span, FIRST_ROLE:].max())

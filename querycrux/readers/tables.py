@@ -147,7 +147,7 @@ def _text_rows(path: Path, headers: Headers) -> Iterator[Row]:
         yield from ((at + 1, {field: line.rstrip("\n")}) for at, line in enumerate(chain(head, lines)) if at != header)
         return
     # Programs that write tabs seldom quote, and then a quotation mark is only part of a query.
-    raw = delimiter == "\t" and not _is_quoted(head)
+    raw = delimiter == "\t" and not _is_quoted(list(islice((line for line in read_lines(path) if '"' in line), 10_000)))
     quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
     reader = csv.reader(chain(head, lines), delimiter=delimiter, strict=True, skipinitialspace=True, quoting=quoting)  # type: ignore[arg-type]
     try:
