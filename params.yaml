@@ -100,6 +100,7 @@ train_intent:
 
 package:
   threshold: 0.4
+  brevity: 1.5
   values: {}  # how a label's text becomes a value: {room_count: count}
 
 baseline:

@@ -102,7 +102,8 @@ class Model:
             return found
         if self.network:
             product = self.labels.index(PRODUCT)
-            decided = decide(table, spans, probabilities, self.judge(proposals), product, self.calibration)
+            evidence = table, proposals.listed, spans, probabilities, self.judge(proposals)
+            decided = decide(*evidence, product, self.calibration, self.manifest["brevity"])
         else:
             decided = probabilities, probabilities, np.zeros(len(spans), np.int64)
         kept = likeliest(spans, decided[0], self.manifest["threshold"], len(table))

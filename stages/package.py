@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+from querycrux.examples import OWN
 from querycrux.intent.decision import UNCALIBRATED
 from querycrux.model import FORMAT, MANIFEST, Model
 from querycrux.stages import OUT, read_domain, run
@@ -8,6 +9,7 @@ from querycrux.training.calibration import calibrate
 from querycrux.training.params import Params
 from querycrux.training.store import digest, read_examples, write_json
 
+ENOUGH_ROWS = 500
 PARTS = ("match/lexicon.*", "embed/words.npz", "train_crf/*.npz", "train_crf/patterns.json", "train_intent/intent.npz")
 
 
@@ -22,6 +24,8 @@ def package(params: Params, out: Path) -> None:
         **params.package.model_dump(),
         "calibration": UNCALIBRATED.tolist(),
     }
+    if sum(row.source == OWN for row in read_examples(OUT / "ingest/train.parquet")) >= ENOUGH_ROWS:
+        manifest["brevity"] = 0.0  # the shop's own rows have shown where its products' names start
     if is_shop:
         calibration = calibrate(Model(out, manifest), read_examples(OUT / "ingest/dev.parquet"))
         manifest["calibration"] = calibration.astype(float).round(3).tolist()

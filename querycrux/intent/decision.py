@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from querycrux.intent.network import CENTRAL, FIRST_ROLE, VALID
+from querycrux.intent.network import CENTRAL, FIRST_ROLE, VALID, is_listed
 from querycrux.kernels import ABSENT, Floats, Ints, kernel, mix
 from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
 from querycrux.text.tokens import KEY
@@ -67,19 +67,45 @@ def choose_centrals(
 
 
 @kernel
+def _trimmed(spans: Ints, shares: np.ndarray, central: int, brevity: float) -> int:
+    """The likeliest product that ends where the central does, when each token past the second costs `brevity`."""
+    best, best_odds = central, 0.0
+    for span in range(central, len(spans)):
+        if spans[span, FIRST] >= spans[central, AFTER]:
+            break
+        if shares[span] > 0 and spans[span, AFTER] == spans[central, AFTER]:
+            odds = np.log(shares[span]) - brevity * max(2, spans[span, AFTER] - spans[span, FIRST])
+            if span == central or odds > best_odds:
+                best, best_odds = span, odds
+    return best
+
+
+@kernel
 def decide(
-    table: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, calibration: Floats
+    table: Ints,
+    listed: Ints,
+    spans: Ints,
+    proposed: Floats,
+    logits: Floats,
+    product: int,
+    calibration: Floats,
+    brevity: float,
 ) -> tuple[Floats, Floats, Ints]:
     """For each span: its rank against those that it overlaps, its confidence and its role."""
     centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
+    sureness = np.zeros(len(centrals))
+    for text in np.flatnonzero(centrals != ABSENT):
+        central = centrals[text]
+        sureness[text] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(shares[central]))
+        if brevity and not is_listed(listed, spans[central]):  # a name in the lexicon is never cut
+            centrals[text] = _trimmed(spans, shares, central, brevity)
     ranks, confidences = np.empty(len(spans), np.float32), np.empty(len(spans), np.float32)
     roles = np.empty(len(spans), np.int64)
     for span in range(len(spans)):
         text = spans[span, TEXT]
         central = centrals[text]
         if span == central:
-            ranks[span], roles[span] = CENTRAL_RANK, 0
-            confidences[span] = _weigh(calibration[IS_RIGHT], log_odds(heads[text]), log_odds(shares[span]))
+            ranks[span], confidences[span], roles[span] = CENTRAL_RANK, sureness[text], 0
             continue
         odds = np.exp(logits[span, FIRST_ROLE:] - logits[span, FIRST_ROLE:].max())
         if spans[span, LABEL] == product:  # only the central product is wanted, at each of its mentions

@@ -40,12 +40,17 @@ class Network:
 
 
 @kernel
+def is_listed(listed: Ints, span: Ints) -> bool:
+    length = span[AFTER] - span[FIRST]
+    return length < 63 and listed[span[FIRST], span[LABEL]] >> length & 1 == 1
+
+
+@kernel
 def kinds_of(spans: Ints, listed: Ints) -> Ints:
     """The spans, each with a kind for its label and for whether the lexicon lists it. Kind 0 is "no product"."""
     candidates = spans.copy()
     for span in candidates:
-        length = span[AFTER] - span[FIRST]
-        span[LABEL] = 1 + 2 * span[LABEL] + (length < 63 and listed[span[FIRST], span[LABEL]] >> length & 1)
+        span[LABEL] = 1 + 2 * span[LABEL] + is_listed(listed, span)
     return candidates
 
 

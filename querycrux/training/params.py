@@ -122,6 +122,7 @@ class TrainIntent(Section):
 
 class Package(Section):
     threshold: Share
+    brevity: NonNegativeFloat
     values: dict[str, Literal["count", "nights", "digits", "date"]]
 
 

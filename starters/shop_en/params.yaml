@@ -37,3 +37,5 @@ train_intent:
     - ends:*
     - inside:product
     - before:product+after:product
+package:
+  brevity: 0
