@@ -20,6 +20,7 @@ stages:
       - ${code}/querycrux/training/sampling.py
       - ${code}/querycrux/training/store.py
       - ${code}/querycrux/training/traffic.py
+      - ${code}/querycrux/workers.py
     outs: [out/ingest]
 
   match:
@@ -34,11 +35,15 @@ stages:
       - ${code}/querycrux/examples.py
       - ${code}/querycrux/kernels.py
       - ${code}/querycrux/lexicon
+      - ${code}/querycrux/readers
       - ${code}/querycrux/roles.py
       - ${code}/querycrux/text
+      - ${code}/querycrux/training/clicks.py
       - ${code}/querycrux/training/matching.py
       - ${code}/querycrux/training/sampling.py
       - ${code}/querycrux/training/store.py
+      - ${code}/querycrux/training/traffic.py
+      - ${code}/querycrux/workers.py
     outs: [out/match]
 
   embed:
@@ -103,6 +108,8 @@ stages:
       - ${code}/querycrux/text
       - ${code}/querycrux/training/adaptation.py
       - ${code}/querycrux/training/alignment.py
+      - ${code}/querycrux/training/bilstm.py
+      - ${code}/querycrux/training/context.py
       - ${code}/querycrux/training/crf.py
       - ${code}/querycrux/training/crf_search.py
       - ${code}/querycrux/training/sampling.py
@@ -157,6 +164,7 @@ stages:
       - ${code}/querycrux/text
       - ${code}/querycrux/training/alignment.py
       - ${code}/querycrux/training/attention.py
+      - ${code}/querycrux/training/bilstm.py
       - ${code}/querycrux/training/crf.py
       - ${code}/querycrux/training/intent.py
       - ${code}/querycrux/training/store.py
@@ -165,7 +173,7 @@ stages:
   package:
     desc: One calibrated, self-contained model folder
     cmd: python -m querycrux.stages.package
-    params: [language, package, train_crf.features, train_intent.features]
+    params: [language, package, train_crf.features, train_crf.context.features, train_intent.features]
     deps:
       - out/ingest
       - out/match

@@ -66,6 +66,34 @@ train_crf:
     - word+word_place
     - word_place+word_tag @-1..1
     - word_place+cluster:*
+  context:  # a BiLSTM that adds its own scores for the tags, in a domain without products
+    weight: 0.5
+    dimensions: 96
+    units: 128
+    dropout: 0.5
+    hidden_terms: 0.1
+    hidden_words: 0.25
+    hidden_features: 0.3
+    learning_rate: 0.004
+    epochs: 12
+    log_epochs: 3
+    features:
+      - token
+      - token[0]+token[1] @-1..0
+      - kind
+      - shape
+      - spaced
+      - prefix:3
+      - suffix:2
+      - suffix:3
+      - word
+      - word_place+word_tag
+      - term
+      - begins:*
+      - ends:*
+      - cluster:*
+      - brown:*
+      - pattern:*
 
 pairs:
   times: 7

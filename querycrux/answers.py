@@ -1,9 +1,11 @@
 """Answers for many queries, where a refused one doesn't stop the rest."""
 
+import json
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from querycrux.batching import batched
 from querycrux.errors import QueryError
 from querycrux.explain import explain
 from querycrux.model import Model
@@ -25,3 +27,9 @@ def answer_all(
         if "error" not in answer:
             answer["explanation"] = explain(model, answer["text"])
     return answers
+
+
+def json_lines(model: Model, today: date | None, explained: bool, queries: Sequence[str]) -> str:
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    batches = (answer_all(model, batch, today, explained) for batch in batched(queries, 256))
+    return "".join(f"{encode(answer)}\n" for answers in batches for answer in answers)

@@ -1,21 +1,26 @@
 """The `querycrux` command. Each subcommand imports what it needs, so that `parse` starts quickly."""
 
 import json
+import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, TextIO
 
 import typer
 from typer import Argument, BadParameter, Option
 
-from querycrux.answers import answer_all
+from querycrux.answers import answer_all, json_lines
+from querycrux.batching import batched
 from querycrux.errors import GateError, QuerycruxError
 from querycrux.model import load
 from querycrux.readers.files import Tally, files_under
+from querycrux.text.normalize import check_query
+from querycrux.workers import SCHEDULER, Workers
 
 app = typer.Typer(
     help="Find what a shopper's query asks for.",
@@ -24,12 +29,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+
+def _use(scheduler: str | None) -> None:
+    """Stages and flow runs are processes of their own, and find the address in their environment."""
+    if scheduler:
+        os.environ[SCHEDULER] = scheduler
+
+
 Starter = StrEnum("Starter", ["shop_zh", "shop_en", "hotel_zh"])
 Language = StrEnum("Language", ["zh", "en"])
 Project = Annotated[Path, Argument(metavar="[DIR]", help="The project's folder.", show_default=False)]
 ModelFolder = Annotated[Path, Option("--model", help="A model's folder.")]
 Columns = Annotated[list[str], Option("--column", metavar="FIELD=HEADER", help="An unusual header: query=Suchbegriff.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", callback=_use, help="Share the work with a Dask cluster.")]
 CURRENT = Path("models/current")
+SHARD_QUERIES = 10_000
 
 
 @app.command()
@@ -66,6 +80,7 @@ def init(
 def train(
     project: Project = Path(),
     force: Annotated[bool, Option("--force", help="Publish even if the gate objects.")] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run the pipeline, then the gate, then publish. Exits 1 if a stage fails, 3 if the gate refuses, 4 if busy."""
     with _training():
@@ -88,34 +103,23 @@ def parse(
     today: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The day that dates count from.")] = None,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores and attention, as JSON.")] = False,
     columns: Columns = [],
+    scheduler: Scheduler = None,
 ) -> None:
     """Parse queries. Prints JSON Lines when piped."""
     if bool(queries) == bool(source):
         raise BadParameter("give either queries or --input")
     opened, day = load(model), today and today.date()
-    answers: Iterable[dict[str, Any]]
-    if source:
-        from querycrux.batching import batched
-        from querycrux.readers.logs import read_queries
-
-        files = files_under(source)
-        if output and output.resolve() in map(Path.resolve, files):
-            raise BadParameter("--output would overwrite the input: name another file")
-        rows = (query for file in files for query in read_queries(file, _named(columns)))
-        answers = (answer for batch in batched(rows, 1024) for answer in answer_all(opened, batch, day, explain))
-    else:
-        answers = answer_all(opened, queries or [], day, explain)
-        if len(answers) == 1 and "error" in answers[0]:
-            raise QuerycruxError(answers[0]["error"])
+    rows = _rows(source, _named(columns), output) if source else queries or []
+    if queries and len(queries) == 1:
+        check_query(queries[0])
     if not output and not explain and sys.stdout.isatty():
         from querycrux.terminal import show_answer
 
-        for answer in answers:
-            show_answer(answer)
+        for query in rows:
+            show_answer(*answer_all(opened, [query], day))
         return
-    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-    with _writing(output) as stream:
-        stream.writelines(encode(answer) + "\n" for answer in answers)
+    with Workers() as workers, _writing(output) as stream:
+        stream.writelines(workers.map(partial(json_lines, opened, day, explain), batched(rows, SHARD_QUERIES)))
 
 
 @app.command()
@@ -160,13 +164,14 @@ def schedule(
     project: Project = Path(),
     cron: Annotated[str | None, Option(help="When to look for new logs, in UTC: '0 3 * * *'.")] = None,
     every: Annotated[int | None, Option(min=1, metavar="SECONDS", help="Look this often. The default is 300.")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Retrain whenever new logs arrive."""
     if cron and every:
         raise BadParameter("give either --cron or --every")
     with _training():
-        from querycrux.flows import schedule as scheduler
-    scheduler.schedule(project, cron, None if cron else every or 300)
+        from querycrux.flows import schedule as flow
+    flow.schedule(project, cron, None if cron else every or 300)
 
 
 @app.command()
@@ -201,6 +206,15 @@ def rollback(project: Project = Path()) -> None:
     with _training():
         from querycrux.project.releases import Releases
     print(f"Rolled back to {Releases(project).roll_back().record['version']}.")
+
+
+def _rows(source: Path, columns: dict[str, str], output: Path | None) -> Iterator[str]:
+    from querycrux.readers.logs import read_queries
+
+    files = files_under(source)
+    if output and output.resolve() in map(Path.resolve, files):
+        raise BadParameter("--output would overwrite the input: name another file")
+    return (query for file in files for query in read_queries(file, columns))
 
 
 def _named(columns: list[str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -18,6 +19,11 @@ ABSENT = -1
 
 def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+
+
+def read_arrays(file: Path) -> Arrays:
+    with np.load(file) as arrays:
+        return dict(arrays)
 
 
 def key_of(value: object) -> int:

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +16,7 @@ from querycrux.errors import ModelError, QueryError
 from querycrux.examples import Domain
 from querycrux.intent.decision import CENTRAL_RANK, decide
 from querycrux.intent.network import UNWATCHED, Network, kinds_of
-from querycrux.kernels import Floats, Ints, kernel
+from querycrux.kernels import Floats, Ints, kernel, read_arrays
 from querycrux.lexicon.terms import Meaning
 from querycrux.overrides import Overrides, default_overrides
 from querycrux.result import Result, Span
@@ -22,8 +24,9 @@ from querycrux.roles import PRICE, PRODUCT, ROLES, WANTED
 from querycrux.search.filters import result_of
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import CRF_FILE, Crf, likeliest
+from querycrux.tagging.encoder import Encoder
 from querycrux.tagging.features import Features
-from querycrux.tagging.tagger import Proposals, Tagger
+from querycrux.tagging.tagger import CONTEXT_FILE, Context, Proposals, Tagger
 from querycrux.text.normalize import check_query, normalize, original_range, origins
 from querycrux.text.tokens import END, START
 from querycrux.values.budgets import find_budget
@@ -51,8 +54,11 @@ class Model:
     def __init__(self, folder: Path, manifest: dict[str, Any], overrides: Path | None = None) -> None:
         self.folder, self.manifest = folder, manifest
         features = manifest["features"]
-        columns = Columns.load(features["crf"] + features["intent"], folder, folder, folder)
-        self.lexicon, self.tagger = columns.lexicon, Tagger(columns, Crf.load(folder / CRF_FILE), features["crf"])
+        columns, context = Columns.load(list(chain(*features.values())), folder, folder, folder), None
+        if features["context"]:
+            context = Context(Encoder(read_arrays(folder / CONTEXT_FILE)), Features(features["context"], columns.names))
+        self.lexicon = columns.lexicon
+        self.tagger = Tagger(columns, Crf.load(folder / CRF_FILE), features["crf"], context)
         self.labels: list[str] = self.tagger.crf.labels
         self.domain = Domain(self.labels, manifest["is_shop"])
         self.network = Network.load(folder) if self.domain.is_shop else None
@@ -61,7 +67,7 @@ class Model:
         self.calibration = np.array(manifest["calibration"], np.float32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load, (self.folder, self.overrides.path if self.overrides else False)
+        return _reopen, (self.folder, self.overrides.path if self.overrides else False, self.version)
 
     @property
     def version(self) -> str:
@@ -152,6 +158,14 @@ def _rows(table: Ints, spans: Ints, kept: Ints, ranks: Floats, confidences: Floa
         start, end, percent = table[first, START], table[after - 1, END], round(100 * confidences[span])
         rows[row] = text, start, end, label, roles[span], percent, int(ranks[span] == CENTRAL_RANK)
     return rows
+
+
+@lru_cache(maxsize=1)
+def _reopen(folder: Path, overrides: Path | bool, version: str) -> Model:
+    """A worker opens a model once, however many shards name it."""
+    if (model := load(folder, overrides)).version != version:
+        raise ModelError(f"{folder} holds {model.version} here, and {version} where the work began: copy it again")
+    return model
 
 
 def load(folder: str | PathLike[str] = "models/current", overrides: Path | bool = True) -> Model:

@@ -9,7 +9,7 @@ from querycrux.training.store import write_examples, write_json, write_terms
 
 
 def ingest(params: Params, out: Path) -> None:
-    found = inputs.ingest(Path("data"), params)
+    found = inputs.ingest(Path("data"), params, out / "logs")
     write_json(out / "domain.json", found.domain._asdict())
     write_terms(out / "terms.parquet", found.terms)
     for name in ("train", "dev", "test", "parts_of_speech"):

@@ -1,23 +1,32 @@
+from functools import partial
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
+from querycrux.batching import batched
 from querycrux.lexicon.terms import Lexicon
 from querycrux.stages import OUT, run
-from querycrux.training.matching import map_clicks, sample_logs, split_clicks, tag_logs
+from querycrux.training.clicks import read_clicks
+from querycrux.training.matching import sample_logs, tag_logs
 from querycrux.training.params import Params
-from querycrux.training.store import read_terms, write_examples, write_json
+from querycrux.training.store import examples_table, read_terms, write_json
+from querycrux.workers import Workers
+
+SHARD_QUERIES = 50_000
 
 
 def match(params: Params, out: Path) -> None:
     lexicon = Lexicon.of(read_terms(OUT / "ingest/terms.parquet"))
-    sample = sample_logs(pq.read_table(OUT / "ingest/logs.parquet"), params.match)
-    clicks, held_out_clicks = split_clicks(pq.read_table(OUT / "ingest/clicks.parquet"))
-    click_map = map_clicks(clicks, lexicon)
+    shards = sorted(OUT.glob("ingest/logs/*.parquet"))
+    sample = sample_logs(shards, params.match)
+    with Workers() as workers:
+        click_map, held_out_clicks = read_clicks(shards, lexicon, workers)
+        tagged = workers.map(partial(tag_logs, lexicon, click_map), batched(sample["text"].to_pylist(), SHARD_QUERIES))
+        pq.write_table(pa.concat_tables([examples_table([]), *tagged]), out / "logs.parquet")
     lexicon.save(out)
     pq.write_table(sample, out / "traffic.parquet")
     pq.write_table(held_out_clicks, out / "held_out_clicks.parquet")
-    write_examples(out / "logs.parquet", tag_logs(sample["text"].to_pylist(), lexicon, click_map))
     write_json(out / "clicks.json", [{"products": names, "central": name} for names, name in sorted(click_map.items())])
 
 

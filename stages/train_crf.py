@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import numpy as np
+
 from querycrux.examples import LOG
 from querycrux.lexicon.terms import Lexicon
 from querycrux.lexicon.words import Vocabulary
@@ -7,14 +9,16 @@ from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.columns import PATTERNS, POS, Columns
 from querycrux.tagging.crf import CRF_FILE
 from querycrux.tagging.sources import POS_FEATURES
+from querycrux.tagging.tagger import CONTEXT_FILE
 from querycrux.training.adaptation import train_adapted
 from querycrux.training.crf import CrfTrainer
 from querycrux.training.crf_search import search
 from querycrux.training.params import Params
 from querycrux.training.sampling import within_budget
-from querycrux.training.store import read_examples, read_terms, write_json
+from querycrux.training.store import read_examples, read_terms, read_vectors, write_json
 from querycrux.training.swapping import Swapper, bare_terms
 
+LEAST_CONTEXT_ROWS = 1000  # from fewer, the CRF alone learns as well
 _POS_SETTINGS = {
     "features": POS_FEATURES,
     "scheme": "tokens",
@@ -37,14 +41,22 @@ def train_crf(params: Params, out: Path) -> None:
         pos.save(out / POS)
     taught, terms = read_examples(OUT / "teach/rows.parquet"), read_terms(OUT / "ingest/terms.parquet")
     labelled = [row for row in taught if row.source != LOG]
-    columns = Columns(lexicon, vocabulary, settings.features, settings.patterns, pos)
+    columns = Columns(lexicon, vocabulary, settings.features + settings.context.features, settings.patterns, pos)
     trainer, trials = search(
         CrfTrainer(columns, domain.labels, settings, params.seed), taught, params.package.threshold
     )
     rows = within_budget(taught, settings.log_tokens)
+    unread = taught[len(rows) :]  # CRFsuite is too slow for all of the logs, and the BiLSTM is not
     rows += Swapper(taught, terms, params.language, params.seed).variants(labelled, settings.swaps)
     rows += bare_terms(terms, domain, params.seed) if domain.is_shop or not labelled else []
-    train_adapted(trainer, rows).save(out / CRF_FILE)
+    crf, rows = train_adapted(trainer, rows)
+    if settings.context.weight and not domain.is_shop and len(labelled) >= LEAST_CONTEXT_ROWS:
+        from querycrux.training.context import train_context  # torch is slow to import
+
+        context = train_context(rows + unread, trainer, read_vectors(OUT / "embed/vectors.parquet"))
+        np.savez(out / CONTEXT_FILE, allow_pickle=False, **context)
+        crf = crf.scaled(1 - settings.context.weight, "weights", "transitions")
+    crf.save(out / CRF_FILE)
     write_json(out / PATTERNS, settings.patterns)
     write_json(out / "search.json", trials)
 

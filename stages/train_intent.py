@@ -12,12 +12,12 @@ def train_intent(params: Params, out: Path) -> None:
     settings, domain = params.train_intent, read_domain()
     if not domain.is_shop:
         return
-    from querycrux.training.intent import Trainer  # torch is slow to import
+    from querycrux.training.intent import train_attention  # torch is slow to import
 
     pairs = pq.read_table(OUT / "pairs/pairs.parquet")
     columns = Columns.load(settings.features, OUT / "match", OUT / "embed", OUT / "train_crf")
-    trainer = Trainer(pairs, columns, domain.labels, settings, params.seed)
-    trainer.train(*read_vectors(OUT / "embed/vectors.parquet")).export().save(out)
+    words = read_vectors(OUT / "embed/vectors.parquet")
+    train_attention(pairs, columns, domain.labels, words, settings, params.seed).export().save(out)
 
 
 if __name__ == "__main__":

@@ -20,11 +20,22 @@ def write(path, *lines, encoding="utf-8"):
     return path
 
 
-def wait_until(condition, *passing_errors, seconds=120):
+def tiny_encoder(folder, words):
+    from transformers import BertConfig, BertModel, BertTokenizer, set_seed
+
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(words))]
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    set_seed(1)
+    BertTokenizer(vocab={token: at for at, token in enumerate(tokens)}).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder)
+    return folder
+
+
+def wait_until(condition, *passing_errors, seconds=120, pause=0.2):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(*passing_errors):
             if condition():
                 return
-        time.sleep(0.2)
+        time.sleep(pause)
     raise TimeoutError("the condition never held")

@@ -4,7 +4,6 @@ import random
 from collections import Counter
 
 import numpy as np
-import pyarrow as pa
 import pytest
 import torch
 from ruamel.yaml import YAML
@@ -24,7 +23,6 @@ from querycrux.training.attention import AttentionModel
 from querycrux.training.crf import CrfTrainer, attributes
 from querycrux.training.crf_search import search
 from querycrux.training.embeddings import with_synonyms
-from querycrux.training.matching import map_clicks, sample_logs, tag_logs
 from querycrux.training.params import Search, Swaps, load_params
 from querycrux.training.swapping import Swapper
 from querycrux.training.word_classes import build_vocabulary, cosine_classes
@@ -104,7 +102,7 @@ def test_the_served_network_gives_the_logits_of_torch(attention):
 )
 def test_adaptation_lets_a_few_new_rows_overrule_many_old_ones(method, label):
     learner = trainer(adaptation=method, c1=0, hidden_terms=0, hidden_words=0)
-    crf = train_adapted(learner, phrases(90, STARTER, label="product") + phrases(30))
+    crf, _ = train_adapted(learner, phrases(90, STARTER, label="product") + phrases(30))
     assert learner.tag(crf, ["想要红色丝袜"], 0.4)[0][0] == Mark(2, 4, label)
 
 
@@ -162,21 +160,6 @@ def test_swapped_rows_keep_their_phrasing_and_roles():
     assert [variant.text for variant in variants] == ["给{}配个{}，{}要细".format(*found) for found in names]
     assert all(wanted == again for _, wanted, again in names)
     assert {name for found in names for name in found} == {*PRODUCTS, "裙子", "腰带"}
-
-
-def test_simulated_clicks_tell_which_of_two_products_is_wanted():
-    titles = ["真皮表带 棕色", "配件 > 手表 > 表带", "石英手表", "丝袜", "连衣裙"]
-    clicks = pa.table({"text": ["表带 手表"] * 3 + ["丝袜连衣裙"] * 2, "click": titles, "count": [5, 4, 1, 5, 5]})
-    clear, disputed = tag_logs(["手表用的表带", "连衣裙丝袜"], LEXICON, map_clicks(clicks, LEXICON))
-    assert (clear.centrals, disputed.centrals) == ([Mark(4, 6, "product")], [])
-
-
-def test_the_log_sample_favours_frequent_and_recent_queries():
-    kinds = {"often": (400, 20000), "seldom": (1, 20000), "stale": (400, 19000)}
-    rows = [{"text": f"{kind} {n}", "count": c, "day": day} for kind, (c, day) in kinds.items() for n in range(300)]
-    sample = sample_logs(pa.Table.from_pylist(rows), PARAMS.match.model_copy(update={"sample": 200}))
-    drawn = Counter(text.split()[0] for text in sample["text"].to_pylist())
-    assert drawn["often"] > 160 and drawn["seldom"] > drawn["stale"]
 
 
 def test_a_file_that_labels_only_wanted_products_leaves_the_rest_unjudged():

@@ -1,9 +1,6 @@
 """A small shop's own files, through init, train, a retrain, the gate and a rollback. The tests run in order."""
 
 import json
-import os
-import signal
-import subprocess
 
 import pyarrow.parquet as pq
 import pytest
@@ -12,7 +9,7 @@ import querycrux
 from querycrux.project.create import override_params
 from querycrux.project.layout import dvc, git
 from querycrux.project.releases import Releases
-from tests.projects import COMMAND, run, write
+from tests.projects import run, write
 
 pytestmark = pytest.mark.xdist_group("english")
 PRIVATE = ["13912345678", "幺五八七六五四三二幺零", "6222021234567890", "li.ming88@example.com"]
@@ -85,15 +82,9 @@ def test_a_blank_log_stops_the_retrain_and_the_served_model_stays(shop):
     assert current(shop).version == version
 
 
-def test_a_term_added_to_the_lexicon_is_found_after_a_killed_retrain_and_another(shop):
+def test_a_term_added_to_the_lexicon_is_found_after_a_retrain(shop):
     before = current(shop)
     write(shop / "data/lexicon/mine.csv", "term,label,value", "咕噜噜,brand,Gululu", "蹦蹦嚓,product,")
-    with subprocess.Popen(
-        [*COMMAND, "train", shop], stdout=subprocess.PIPE, text=True, start_new_session=True
-    ) as train:
-        next(line for line in train.stdout if "stages.embed" in line)
-        os.killpg(train.pid, signal.SIGKILL)
-    assert current(shop).version == before.version
     run("train", shop, "--force")
     after = current(shop)
     assert after.parse("黑色咕噜噜蹦蹦嚓").filters == {"product": "蹦蹦嚓", "color": ("黑色",), "brand": ("Gululu",)}

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from transformers import BertConfig, BertModel, BertTokenizer
 
 from querycrux.errors import ParamsError
 from querycrux.examples import ATTRIBUTE_ROLES, LOG, OTHER_PRODUCTS, Domain, Example, Mark
@@ -11,6 +10,7 @@ from querycrux.training.params import load_params
 from querycrux.training.teacher import Teacher
 from querycrux.training.teaching import taught_by_teacher
 from tests.imports import ROOT
+from tests.projects import tiny_encoder
 
 NAMES = ["丝袜", "裙子", "表带", "手表", "雨伞"]
 SHOP = Domain(["color", "product"], is_shop=True)
@@ -37,10 +37,7 @@ def spans(row):
 @pytest.fixture
 def params(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set("给配红你好" + "".join(NAMES)))]
-    BertTokenizer(vocab={token: at for at, token in enumerate(tokens)}).save_pretrained("tiny")
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
-    BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained("tiny")
+    tiny_encoder("tiny", "给配红你好" + "".join(NAMES))
     settings = {"model": "tiny", "frozen_layers": 0, "learning_rate": 0.003, "epochs": 200, "tune_tokens": 40_000}
     return load_params(ROOT / "params.yaml").teach.model_copy(update=settings)
 

@@ -22,5 +22,5 @@ def scores_of(project: Path, train: Sequence[Example], *tests: Sequence[Example]
     changed = params.train_crf.model_copy(update=settings)
     columns = Columns.load(changed.features, out / "match", out / "embed", out / "train_crf")
     trainer = CrfTrainer(columns, sorted({mark.label for row in train for mark in row.marks}), changed, params.seed)
-    crf = train_adapted(trainer, train)
+    crf, _ = train_adapted(trainer, train)
     return [span_scores(test, trainer.tag(crf, [row.text for row in test], params.package.threshold)) for test in tests]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from querycrux.errors import DataError
-from querycrux.kernels import Ints, kernel
+from querycrux.kernels import Ints, kernel, read_arrays
 from querycrux.lexicon.matching import Phrases, best_cover, place_in
 from querycrux.text.normalize import normalize, squeeze
 from querycrux.text.tokens import END, KEY, START, Tokens, tokenize
@@ -67,8 +67,7 @@ class Lexicon:
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
-        with np.load(folder / "lexicon.npz") as arrays:
-            return cls(json.loads((folder / "lexicon.json").read_bytes()), **arrays)
+        return cls(json.loads((folder / "lexicon.json").read_bytes()), **read_arrays(folder / "lexicon.npz"))
 
     def bits(self, labels: Sequence[str]) -> Ints:
         return np.array([1 << self.labels.index(label) if label in self.labels else 0 for label in labels], np.int64)

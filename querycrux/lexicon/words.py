@@ -1,17 +1,17 @@
 """The vocabulary: cuts a text into its likeliest words, and knows each word's classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import Ints, kernel
+from querycrux.kernels import Ints, kernel, read_arrays
 from querycrux.lexicon.matching import Phrases, best_cover, place_in
 from querycrux.text.tokens import Tokens, tokenize
 
 
 class Vocabulary:
-    def __init__(self, trie: Ints, gains: Ints, classes: np.ndarray, class_names: Sequence[str]) -> None:
+    def __init__(self, trie: Ints, gains: Ints, classes: np.ndarray, class_names: Iterable[str]) -> None:
         self.phrases, self.gains = Phrases(trie), gains
         self.classes, self.class_names = classes, [str(name) for name in class_names]
         self.column_names = ["word", "word_place", *self.class_names]
@@ -33,8 +33,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
-        with np.load(folder / "words.npz") as arrays:
-            return cls(**arrays)
+        return cls(**read_arrays(folder / "words.npz"))
 
     def describe(self, tokens: Tokens, columns: Ints, first: int) -> None:
         """Fill `column_names`, from column `first` on. The `word` column is the word's position plus one."""

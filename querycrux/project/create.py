@@ -35,6 +35,7 @@ _IGNORED = (
     "out",
     "models",
     "set-aside",
+    "dvc_plots",
     ".cache",
     ".prefect",
     ".venv",

@@ -16,11 +16,15 @@ TEMPLATE = LIBRARY / "template" if (LIBRARY / "template").is_dir() else LIBRARY.
 PINS = ".pins"
 
 
-def dvc(project: Path, *arguments: str) -> int:
-    """Run DVC so that the `python` of each stage is this interpreter."""
+def dvc_command(*arguments: str) -> tuple[list[str], dict[str, str]]:
+    """The command, and an environment in which the `python` of each stage is this interpreter."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    command = [sys.executable, "-m", "dvc", *arguments]
-    return subprocess.run(command, cwd=project, env=os.environ | {"PATH": path}, check=False).returncode
+    return [sys.executable, "-m", "dvc", *arguments], os.environ | {"PATH": path}
+
+
+def dvc(project: Path, *arguments: str) -> int:
+    command, environment = dvc_command(*arguments)
+    return subprocess.run(command, cwd=project, env=environment, check=False).returncode
 
 
 def git(project: Path, *arguments: str) -> str:

@@ -11,6 +11,7 @@ from querycrux.model import Model, load
 from querycrux.project import gate
 from querycrux.project.inbox import screened
 from querycrux.project.layout import dvc, pin_code
+from querycrux.project.recovery import recover
 from querycrux.project.releases import Releases
 from querycrux.training.params import Params, load_params
 from querycrux.training.report import render_report
@@ -46,6 +47,7 @@ def retrain(project: Path, force: bool = False, unattended: bool = False) -> Out
     with releases.locked("retrain", wait=0), screened(project, params.ingest.columns, settle_seconds) as notes:
         for note in notes:
             print(note)
+        recover(project)
         pin_code(project)
         if dvc(project, "repro"):
             raise StageError("a stage failed, so nothing was published: see its error above")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel
+from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel, read_arrays
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
@@ -29,15 +29,17 @@ class Crf:
 
     @classmethod
     def load(cls, file: Path) -> "Crf":
-        with np.load(file) as arrays:
-            return cls(dict(arrays))
+        return cls(read_arrays(file))
 
     def scores(self, keys: Ints) -> Floats:
         return _scores(keys, *self._states)
 
-    def propose(self, bounds: Ints, keys: Ints, listed: Ints) -> tuple[Ints, Floats]:
+    def scaled(self, factor: float, *names: str) -> "Crf":
+        return Crf(self.arrays | {name: factor * self.arrays[name] for name in names})
+
+    def propose(self, bounds: Ints, scores: Floats, listed: Ints) -> tuple[Ints, Floats]:
         """Spans and their probabilities. `listed` is `listed_ends` for the lexicon's matches."""
-        return _propose(bounds, self.scores(keys), self.steps, self.span_tags, listed)
+        return _propose(bounds, scores, self.steps, self.span_tags, listed)
 
 
 @kernel

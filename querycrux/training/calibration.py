@@ -26,7 +26,7 @@ def calibrate(model: Model, rows: Sequence[Example]) -> Floats:
     if not len(spans):
         return calibration
     logits, product, texts = model.judge(proposals), model.labels.index(PRODUCT), spans[:, TEXT]
-    weights = np.array([STARTER_WEIGHT if row.source == STARTER else 1 for row in rows])
+    weights = np.array([STARTER_WEIGHT if row.source == STARTER else 1.0 for row in rows])
     weights /= weights.max()
     marks = [Mark(table[first, START], table[after - 1, END], model.labels[label]) for _, first, after, label in spans]
     pairs = [(rows[text], mark) for text, mark in zip(texts, marks, strict=True)]

@@ -75,12 +75,12 @@ class CrfTrainer:
                     yield [names + [copy + name for name in names] for names in tokens] if copy else tokens
             print(f"fitting the CRF to {sum(map(len, batches)):,} rows", flush=True)
 
-        outputs = (tags for rows in batches for tags in self._tags(self.columns.tokenize([r.text for r in rows]), rows))
+        outputs = (tags for rows in batches for tags in self.tags(self.columns.tokenize([r.text for r in rows]), rows))
         settings = {"c1": params.c1, "c2": params.c2} if params.algorithm == "lbfgs" else {"c2": params.c2}
         crf = CRF(params.algorithm, max_iterations=params.iterations, all_possible_transitions=True, **settings)
         return crf.fit(inputs(), outputs)
 
-    def _tags(self, tokens: Tokens, rows: Sequence[Example]) -> Iterator[list[str]]:
+    def tags(self, tokens: Tokens, rows: Sequence[Example]) -> Iterator[list[str]]:
         # Tags name a label by its position, so any label will do, whatever its script.
         alone, begin, inside, last = list(_PLACES[self.params.scheme])
         tags = ["O"] * len(tokens.table)

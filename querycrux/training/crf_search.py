@@ -31,7 +31,7 @@ def search(trainer: CrfTrainer, rows: Sequence[Example], threshold: float) -> tu
         candidate, marks = changed(settings), []
         for fold in filter(None, folds):
             held_out = set(fold)
-            crf = train_adapted(candidate, [row for row in labelled if row not in held_out])
+            crf, _ = train_adapted(candidate, [row for row in labelled if row not in held_out])
             marks += candidate.tag(crf, [row.text for row in fold], threshold)
         gold = [
             replace(row, marks=tuple(m._replace(role="wanted") for m in row.marks)) for fold in folds for row in fold

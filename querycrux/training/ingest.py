@@ -26,7 +26,7 @@ from querycrux.text.normalize import identity, normalize, squeeze
 from querycrux.training import labels
 from querycrux.training.params import Params
 from querycrux.training.sampling import lot
-from querycrux.training.traffic import clean, read_traffic
+from querycrux.training.traffic import clean, write_traffic
 
 Item = TypeVar("Item")
 
@@ -42,8 +42,9 @@ class Ingested(NamedTuple):
     tallies: dict[Path, Tally]
 
 
-def ingest(data: Path, params: Params) -> Ingested:
-    return _Ingester(data, params).run()
+def ingest(data: Path, params: Params, logs: Path) -> Ingested:
+    """The logs may not fit in memory, so they are written to the folder `logs`."""
+    return _Ingester(data, params).run(logs)
 
 
 class _Ingester:
@@ -60,7 +61,7 @@ class _Ingester:
     def is_old(self, file: Path, kind: str) -> bool:
         return any(fnmatch(file.relative_to(self.data / kind).as_posix(), pattern) for pattern in self.settings.old)
 
-    def run(self) -> Ingested:
+    def run(self, logs: Path) -> Ingested:
         labelled, tests = self.labelled("labelled"), self.labelled("test")
         if not any(tests):
             newest = OWN if any(row.source == OWN for row in chain(*labelled)) else STARTER
@@ -83,8 +84,8 @@ class _Ingester:
         test = [row for file in tests for row in with_gaps_noted(file, domain)]
         held_out = sorted(test_texts | {squeeze(row.text) for row in dev})
         log_files = self.files("sample_logs") + self.files("logs")
-        logs, clicks, tallies = read_traffic(log_files, self.settings.columns, held_out)
-        tables = {"logs": logs, "clicks": clicks, "corpus": pa.table({"text": pa.array(corpus, pa.string())})}
+        tallies = write_traffic(log_files, self.settings.columns, held_out, logs)
+        tables = {"corpus": pa.table({"text": pa.array(corpus, pa.string())})}
         tagged = [labels.normalized(row) for row in self.read("parts_of_speech", read_parts_of_speech)]
         tagged = [row for row in tagged if squeeze(row.text) not in test_texts]
         tables |= self.word_lists()

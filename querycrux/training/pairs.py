@@ -14,7 +14,7 @@ from querycrux.batching import batched
 from querycrux.examples import Example, Mark
 from querycrux.kernels import ABSENT
 from querycrux.roles import ROLES
-from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT, Crf
+from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
 from querycrux.tagging.tagger import Tagger
 from querycrux.training.alignment import span_ids, token_spans
 
@@ -29,8 +29,7 @@ PAIRS = pa.schema(
 
 def build_pairs(rows: Sequence[Example], tagger: Tagger, declared: Sequence[str], seed: int) -> pa.Table:
     """A row a query. A candidate's role is -1 if it is no span at all; `central` is its share of being wanted."""
-    blurred = Crf(tagger.crf.arrays | {"weights": BLUR * tagger.crf.arrays["weights"]})
-    proposer = Tagger(tagger.columns, blurred, declared)
+    proposer = Tagger(tagger.columns, tagger.crf.scaled(BLUR, "weights"), declared)
     batches = tqdm(list(batched(rows, 5000)), "pairs", mininterval=5)
     return pa.concat_tables(
         [PAIRS.empty_table(), *(_pairs(batch, proposer, seed + at) for at, batch in enumerate(batches))]

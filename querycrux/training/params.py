@@ -90,6 +90,23 @@ class Search(Section):
     without: list[str]
 
 
+class Recurrent(Section):
+    dimensions: PositiveInt
+    units: PositiveInt
+    dropout: Share
+    hidden_terms: Share
+    hidden_words: Share
+    hidden_features: Share
+    learning_rate: PositiveFloat
+    epochs: PositiveInt
+    log_epochs: NonNegativeInt
+    features: Templates
+
+
+class Context(Recurrent):
+    weight: Share
+
+
 class TrainCrf(Section):
     scheme: Literal["bio", "bioes"]
     algorithm: Literal["lbfgs", "l2sgd"]
@@ -104,20 +121,11 @@ class TrainCrf(Section):
     search: Search
     patterns: dict[str, Annotated[str, AfterValidator(_compiles)]]
     features: Templates
+    context: Context
 
 
-class TrainIntent(Section):
+class TrainIntent(Recurrent):
     attention: bool
-    dimensions: PositiveInt
-    units: PositiveInt
-    dropout: Share
-    hidden_terms: Share
-    hidden_words: Share
-    hidden_features: Share
-    learning_rate: PositiveFloat
-    epochs: PositiveInt
-    log_epochs: NonNegativeInt
-    features: Templates
 
 
 class Package(Section):

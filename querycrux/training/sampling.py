@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any
 
 from querycrux.examples import LOG, Example
 from querycrux.kernels import key_of
@@ -9,9 +10,18 @@ from querycrux.text.normalize import squeeze
 from querycrux.text.tokens import split
 
 
+def draw(normalized: str, purpose: str) -> int:
+    """A 64-bit number that is the same for every spelling of one query."""
+    return key_of(purpose + squeeze(normalized))
+
+
+def spread(drawn: Any) -> Any:
+    """A draw, or an array of them, as numbers spread evenly between 0 and 1."""
+    return (drawn % 2**52 + 0.5) / 2**52
+
+
 def lot(normalized: str, purpose: str) -> float:
-    """A number between 0 and 1, spread evenly, and the same for every spelling of one query."""
-    return (key_of(purpose + squeeze(normalized)) % 2**52 + 0.5) / 2**52
+    return spread(draw(normalized, purpose))
 
 
 def within_budget(rows: Sequence[Example], log_tokens: int) -> list[Example]:

@@ -38,10 +38,14 @@ _TERMS = pa.schema(
 )
 
 
-def write_examples(path: Path, examples: Iterable[Example]) -> None:
+def examples_table(examples: Iterable[Example]) -> pa.Table:
     rows = list(examples)
     columns = [pa.array([getattr(row, field.name) for row in rows], field.type) for field in _EXAMPLES]
-    pq.write_table(pa.table(columns, schema=_EXAMPLES), path)
+    return pa.table(columns, schema=_EXAMPLES)
+
+
+def write_examples(path: Path, examples: Iterable[Example]) -> None:
+    pq.write_table(examples_table(examples), path)
 
 
 def read_examples(path: Path) -> list[Example]:

@@ -1,0 +1,40 @@
+"""What a kill or a full disk leaves behind that would stop DVC from running again."""
+
+import json
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+import psutil
+from dvc.schema import COMPILED_LOCKFILE_SCHEMA
+from ruamel.yaml import YAML, YAMLError
+from voluptuous import Invalid
+
+
+def recover(project: Path) -> None:
+    claims, lock = project / ".dvc/tmp/rwlock", project / "dvc.lock"
+    if claims.exists() and not _is_held(claims):
+        claims.unlink()
+    if lock.exists() and not _is_whole(lock):
+        lock.unlink()  # DVC's run cache gives back every stage that it held
+
+
+def _is_held(claims: Path) -> bool:
+    """DVC asks only whether the process id exists, and a restarted container hands out the same ids again."""
+    try:
+        listed = json.loads(claims.read_bytes())
+    except ValueError:
+        return False
+    for holder in chain(listed["write"].values(), *listed["read"].values()):
+        with suppress(psutil.Error):
+            if any(Path(word).name == "dvc" for word in psutil.Process(holder["pid"]).cmdline()):
+                return True
+    return False
+
+
+def _is_whole(lock: Path) -> bool:
+    try:
+        COMPILED_LOCKFILE_SCHEMA(YAML(typ="safe").load(lock))
+    except (YAMLError, Invalid):
+        return False
+    return True
