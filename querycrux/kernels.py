@@ -1,4 +1,4 @@
-"""What the compiled loops share: the decorator, and lookups by 64-bit key."""
+"""What the compiled loops share: the decorator, their arrays, the matrix product, and lookups by 64-bit key."""
 
 from collections.abc import Callable
 from hashlib import blake2b
@@ -15,6 +15,8 @@ Arrays = dict[str, NDArray[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ABSENT = -1
+_BLOCK = 16  # rows of weights that stay in the fastest cache together
+_POSITION = 2**26 - 1  # room for 67 million keys, and a false match once in 100 billion lookups
 
 
 def kernel(function: Function) -> Function:
@@ -23,7 +25,35 @@ def kernel(function: Function) -> Function:
 
 def read_arrays(file: Path) -> Arrays:
     with np.load(file) as arrays:
-        return dict(arrays)
+        return {name: _aligned(array) if array.dtype == np.float32 else array for name, array in arrays.items()}
+
+
+def _aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line, which makes `multiply` up to half as fast again."""
+    memory = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, memory, offset=-memory.ctypes.data % 64)
+    copy[...] = array
+    return copy
+
+
+@kernel
+def multiply(inputs: Floats, weights: Floats) -> Floats:
+    """The matrix product. BLAS is slower on a query's few rows, since it repacks the weights at each call."""
+    outputs, whole = np.zeros((len(inputs), weights.shape[1]), np.float32), len(weights) // _BLOCK * _BLOCK
+    for start in range(0, whole, _BLOCK):
+        block = weights[start : start + _BLOCK]
+        for row in range(len(inputs)):
+            factors, output = inputs[row, start : start + _BLOCK], outputs[row]
+            for column in range(len(output)):
+                total = output[column]
+                for at in range(_BLOCK):
+                    total += factors[at] * block[at, column]
+                output[column] = total
+    for at in range(whole, len(weights)):
+        for row in range(len(inputs)):
+            for column in range(weights.shape[1]):
+                outputs[row, column] += inputs[row, at] * weights[at, column]
+    return outputs
 
 
 def key_of(value: object) -> int:
@@ -40,26 +70,30 @@ def mix(key: int, value: int) -> int:
 
 
 @kernel
+def _first_slot(index: Ints, key: int) -> int:
+    return (key & 0xFFFFFFFF) * len(index) >> 32
+
+
+@kernel
 def index_keys(keys: Ints) -> Ints:
-    """An open-addressing table of (key, position in `keys`)."""
-    size = 4
-    while size < 2 * len(keys):
-        size *= 2
-    index = np.full((size, 2), ABSENT, np.int64)
+    """An open-addressing table. A slot holds the top of a key, and its position in `keys` in place of the rest."""
+    index = np.full(2 * len(keys) + 1, ABSENT, np.int64)
     for position, key in enumerate(keys):
-        slot = key & (size - 1)
-        while index[slot, 1] != ABSENT:
-            slot = (slot + 1) & (size - 1)
-        index[slot, 0], index[slot, 1] = key, position
+        slot = _first_slot(index, key)
+        while index[slot] != ABSENT:
+            slot = slot + 1 if slot + 1 < len(index) else 0
+        index[slot] = key & ~_POSITION | position
     return index
 
 
 @kernel
 def find_key(index: Ints, key: int) -> int:
-    slot = key & (len(index) - 1)
-    while index[slot, 1] != ABSENT and index[slot, 0] != key:
-        slot = (slot + 1) & (len(index) - 1)
-    return index[slot, 1]
+    slot = _first_slot(index, key)
+    while index[slot] != ABSENT:
+        if (index[slot] ^ key) & ~_POSITION == 0:
+            return index[slot] & _POSITION
+        slot = slot + 1 if slot + 1 < len(index) else 0
+    return ABSENT
 
 
 @kernel

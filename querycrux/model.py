@@ -131,7 +131,7 @@ class Model:
 
     def _meaning(self, label: str, written: str, today: date | None) -> Meaning | tuple[int, None, bool]:
         words = written.lower().split()
-        if meaning := self.lexicon.meanings.get(label, {}).get("".join(words)):
+        if meaning := self.lexicon.meaning(label, "".join(words)):
             return meaning
         kind = self.manifest["values"].get(label)
         value = resolve(kind, written, today) if kind else None

@@ -46,7 +46,6 @@ class Workers(ExitStack):
         yield from (future.result() for future in running)
 
     def _processes(self) -> Executor:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each process has one core
         pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _end_with_parent)
         self.callback(pool.shutdown, cancel_futures=True)
         return pool

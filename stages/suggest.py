@@ -12,7 +12,7 @@ from querycrux.training.params import Params
 def suggest(params: Params, out: Path) -> None:
     model, traffic = load(OUT / "package"), pq.read_table(OUT / "match/traffic.parquet")
     results = model.parse_many(text[:MAX_QUERY_LENGTH] for text in traffic["text"].to_pylist())
-    found = suggestions.suggest(results, traffic["count"].to_pylist(), model.lexicon.meanings)
+    found = suggestions.suggest(results, traffic["count"].to_pylist(), model.lexicon.terms)
     suggestions.write_csv(out / "lexicon.csv", suggestions.Suggestion._fields, found)
 
 

@@ -94,7 +94,7 @@ def test_the_served_network_gives_the_logits_of_torch(attention):
         features = find_keys(index_keys(known), keys[start:end]) % (len(known) + 1)
         spans = torch.tensor([[[first - start, 0]], [[after - start, end - start]], [[kind, 0]]])
         logits, _ = model(torch.from_numpy(features)[None], *spans)
-        assert served[[text, 4 + text]] == pytest.approx(logits[0].detach().numpy(), abs=2e-3)
+        assert served[[text, 4 + text]] == pytest.approx(logits[0].detach().numpy(), abs=1e-2)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import Arrays, Floats, Ints, kernel, read_arrays
+from querycrux.kernels import Arrays, Floats, Ints, kernel, multiply, read_arrays
 from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT
 from querycrux.tagging.encoder import Encoder, tanh
 
@@ -88,7 +88,7 @@ def _judge(
             opening, closing, length = states[first], states[after - 1, size:], lengths[min(after - first, LONGEST)]
             for unit in range(size):
                 terms[row, unit] = tanh(opening[unit] + closing[unit] + length[unit] + kinds[kind, unit])
-    queries = terms @ query
+    queries = multiply(terms, query)
     evidence = np.zeros((len(rows), 2 * size), np.float32)
     for row in range(len(rows)):
         text, first, after, _ = rows[row]
@@ -107,8 +107,8 @@ def _judge(
         for unit in range(size):
             evidence[row, unit] = terms[row, unit]
             context[unit] /= total
-    layer = evidence @ hidden
+    layer = multiply(evidence, hidden)
     for row in range(len(rows)):
         for unit in range(len(hidden_bias)):
             layer[row, unit] = max(layer[row, unit] + hidden_bias[unit], np.float32(0))
-    return layer @ output + output_bias
+    return multiply(layer, output) + output_bias

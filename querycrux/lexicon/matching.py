@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +10,11 @@ from querycrux.kernels import ABSENT, Ints, find_key, index_keys, kernel, mix
 from querycrux.text.tokens import KEY, Tokens, tokenize
 
 
-class Phrases:
+class Phrases(NamedTuple):
     """A trie over tokens. Matches are rows of (first token, token after the last, entry), in text order."""
 
-    def __init__(self, trie: Ints) -> None:
-        self.trie = trie  # the key of each prefix, above the entry that ends there
-        self._index, self._entries = index_keys(trie[0].copy()), trie[1].copy()
+    prefixes: Ints  # an index of their keys
+    entries: Ints  # for each prefix, the entry that ends there
 
     @classmethod
     def of(cls, normalized: Sequence[str]) -> tuple["Phrases", list[int]]:
@@ -27,10 +27,10 @@ class Phrases:
             for position, (start, end) in enumerate(pairwise(tokens.bounds.tolist()))
         ]
         nodes = dict.fromkeys(prefixes, ABSENT) | whole
-        return cls(np.array([list(nodes), list(nodes.values())], np.int64)), entries
+        return cls(index_keys(np.fromiter(nodes, np.int64)), np.fromiter(nodes.values(), np.int64)), entries
 
     def find(self, tokens: Tokens) -> Ints:
-        return _find(self._index, self._entries, tokens.bounds, tokens.table)
+        return _find(self.prefixes, self.entries, tokens.bounds, tokens.table)
 
 
 @kernel

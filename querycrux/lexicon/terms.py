@@ -30,12 +30,20 @@ Meaning = tuple[str, str | None, bool]  # a term's value, id and own
 
 class Lexicon:
     def __init__(
-        self, meanings: dict[str, dict[str, Meaning]], trie: Ints, masks: Ints, gains: Ints, words: Ints
+        self,
+        terms: dict[str, dict[str, int]],
+        meanings: list[Meaning],
+        prefixes: Ints,
+        entries: Ints,
+        masks: Ints,
+        gains: Ints,
+        words: Ints,
     ) -> None:
         self.words = words  # the key of each token, above the labels of the terms that it opens, and that it continues
-        self.meanings = meanings  # by label, then by the term's identity
-        self.labels = list(meanings)
-        self.phrases, self.masks, self.gains = Phrases(trie), masks, gains
+        self.terms = terms  # by label, then by the term's identity: its position in `meanings`
+        self.meanings = meanings  # most terms are their own value, written as "", and so share one
+        self.labels = list(terms)
+        self.phrases, self.masks, self.gains = Phrases(prefixes, entries), masks, gains
         self.column_names = ["term", *(f"{column}:{label}" for label in self.labels for column in LABEL_COLUMNS)]
 
     @classmethod
@@ -43,12 +51,14 @@ class Lexicon:
         """Where terms disagree, the first one stands."""
         terms = list(terms)
         texts = [normalize(term.text) for term in terms]
-        meanings: dict[str, dict[str, Meaning]] = {}
-        for term, text in zip(terms, texts, strict=True):
-            meanings.setdefault(term.label, {}).setdefault(squeeze(text), (term.value, term.id, term.own))
-        if len(meanings) > MAX_LABELS:
-            raise DataError(f"the lexicon has {len(meanings)} labels and the limit is {MAX_LABELS}: merge some")
-        bits = {label: 1 << position for position, label in enumerate(meanings)}
+        listed: dict[str, dict[str, int]] = {}
+        meanings: dict[Meaning, int] = {}
+        for term, name in zip(terms, map(squeeze, texts), strict=True):
+            meaning = "" if term.value == name else term.value, term.id, term.own
+            listed.setdefault(term.label, {}).setdefault(name, meanings.setdefault(meaning, len(meanings)))
+        if len(listed) > MAX_LABELS:
+            raise DataError(f"the lexicon has {len(listed)} labels and the limit is {MAX_LABELS}: merge some")
+        bits = {label: 1 << position for position, label in enumerate(listed)}
         phrases, entries = Phrases.of(texts)
         masks = np.zeros(len(terms), np.int64)
         term_bits, tokens = np.array([bits[term.label] for term in terms], np.int64), tokenize(texts)
@@ -59,15 +69,24 @@ class Lexicon:
         continues = np.arange(len(positions)) > np.repeat(tokens.bounds[:-1], lengths)
         np.bitwise_or.at(words, (1 + continues, positions), np.repeat(term_bits, lengths))
         # Squared, so that one long term beats the short ones inside it.
-        return cls(meanings, phrases.trie, masks, lengths**2, words)
+        return cls(listed, list(meanings), *phrases, masks, lengths**2, words)
 
     def save(self, folder: Path) -> None:
-        (folder / "lexicon.json").write_text(json.dumps(self.meanings, ensure_ascii=False), encoding="utf-8")
-        np.savez(folder / "lexicon.npz", trie=self.phrases.trie, masks=self.masks, gains=self.gains, words=self.words)
+        names = {"terms": self.terms, "meanings": self.meanings}
+        (folder / "lexicon.json").write_text(json.dumps(names, ensure_ascii=False), encoding="utf-8")
+        np.savez(folder / "lexicon.npz", masks=self.masks, gains=self.gains, words=self.words, **self.phrases._asdict())
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
-        return cls(json.loads((folder / "lexicon.json").read_bytes()), **read_arrays(folder / "lexicon.npz"))
+        names = json.loads((folder / "lexicon.json").read_bytes())
+        return cls(names["terms"], names["meanings"], **read_arrays(folder / "lexicon.npz"))
+
+    def meaning(self, label: str, name: str) -> Meaning | None:
+        """`name` is a term's identity."""
+        if label not in self.terms or (position := self.terms[label].get(name)) is None:
+            return None
+        value, own_id, own = self.meanings[position]
+        return value or name, own_id, own
 
     def bits(self, labels: Sequence[str]) -> Ints:
         return np.array([1 << self.labels.index(label) if label in self.labels else 0 for label in labels], np.int64)

@@ -11,8 +11,10 @@ from querycrux.text.tokens import Tokens, tokenize
 
 
 class Vocabulary:
-    def __init__(self, trie: Ints, gains: Ints, classes: np.ndarray, class_names: Iterable[str]) -> None:
-        self.phrases, self.gains = Phrases(trie), gains
+    def __init__(
+        self, prefixes: Ints, entries: Ints, gains: Ints, classes: np.ndarray, class_names: Iterable[str]
+    ) -> None:
+        self.phrases, self.gains = Phrases(prefixes, entries), gains
         self.classes, self.class_names = classes, [str(name) for name in class_names]
         self.column_names = ["word", "word_place", *self.class_names]
 
@@ -23,12 +25,12 @@ class Vocabulary:
         # A word gains its log likelihood over that of its tokens taken as unknown words.
         gains = 100 * (np.log(shares) - lengths * (np.log(shares.min(initial=1)) - 1))
         table = np.array(list(classes.values()), np.int32).reshape(len(classes), len(words)).T.copy()
-        return cls(Phrases.of(words)[0].trie, gains.astype(np.int64), table, list(classes))
+        return cls(*Phrases.of(words)[0], gains.astype(np.int64), table, list(classes))
 
     def save(self, folder: Path) -> None:
         names = np.array(self.class_names, str)
         np.savez(
-            folder / "words.npz", trie=self.phrases.trie, gains=self.gains, classes=self.classes, class_names=names
+            folder / "words.npz", gains=self.gains, classes=self.classes, class_names=names, **self.phrases._asdict()
         )
 
     @classmethod

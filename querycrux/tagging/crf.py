@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel, read_arrays
+from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, read_arrays
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
@@ -14,7 +14,7 @@ LEAST_LISTED_PROBABILITY = 0.0001  # for a span that the lexicon lists under tha
 
 
 class Crf:
-    """Its arrays are the feature `keys`; for each, from `starts`, the `tags` that it speaks of and their `weights`;
+    """Its arrays are an `index` of features; for each, from `starts`, the `tags` that it names and their `weights`;
     a `bias` that rules out the tags that training never saw; the `transitions`; the `labels`; and for each label
     the `span_tags` for ALONE, BEGIN, INSIDE and LAST.
     """
@@ -22,7 +22,7 @@ class Crf:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays, self.labels = arrays, arrays["labels"].tolist()
         self.steps, self.span_tags = np.exp(arrays["transitions"].astype(np.float64)), arrays["span_tags"]
-        self._states = index_keys(arrays["keys"]), *(arrays[name] for name in ("starts", "tags", "weights", "bias"))
+        self._states = tuple(arrays[name] for name in ("index", "starts", "tags", "weights", "bias"))
 
     def save(self, file: Path) -> None:
         np.savez(file, allow_pickle=False, **self.arrays)

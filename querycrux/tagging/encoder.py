@@ -2,30 +2,31 @@
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, index_keys, kernel
+from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, multiply
 
+_EMBEDDINGS = ("index", "embeddings", "scales")  # each embedding is bytes, times its scale
 _WEIGHTS = ("input_weights", "input_bias", "recurrent_weights", "projection")
 
 
 class Encoder:
     def __init__(self, arrays: Arrays) -> None:
-        self._index, self._embeddings = index_keys(arrays["keys"]), arrays["embeddings"].astype(np.float32)
-        self._weights = tuple(arrays[name] for name in _WEIGHTS)
+        self._embeddings, self._weights = (tuple(arrays[name] for name in names) for names in (_EMBEDDINGS, _WEIGHTS))
 
     def __call__(self, bounds: Ints, keys: Ints) -> Floats:
-        return _encode(bounds, _embed(self._index, self._embeddings, keys), *self._weights)
+        return _encode(bounds, _embed(keys, *self._embeddings), *self._weights)
 
 
 @kernel
-def _embed(index: Ints, rows: Floats, keys: Ints) -> Floats:
+def _embed(keys: Ints, index: Ints, rows: np.ndarray, scales: Floats) -> Floats:
     """For each token, the sum of the embeddings that its feature keys name."""
     positions = find_keys(index, keys)
     sums = np.zeros((len(keys), rows.shape[1]), np.float32)
     for token in range(len(keys)):
         for position in positions[token]:
             if position != ABSENT:
-                for column in range(rows.shape[1]):
-                    sums[token, column] += rows[position, column]
+                total, row, scale = sums[token], rows[position], scales[position]
+                for column in range(len(row)):
+                    total[column] += scale * np.float32(row[column])
     return sums
 
 
@@ -58,18 +59,14 @@ def _encode(bounds: Ints, inputs: Floats, weights: Floats, bias: Floats, recurre
     lengths = bounds[1:] - bounds[:-1]
     longest_first = np.argsort(-lengths)
     states = np.empty((len(inputs), 2 * size), np.float32)
-    gates = np.empty((len(lengths), 4 * size), np.float32)
     for direction in range(2):
-        projected = inputs @ weights[direction]
+        projected = multiply(inputs, weights[direction])
         state, cell = np.zeros((len(lengths), size), np.float32), np.zeros((len(lengths), size), np.float32)
         running = len(lengths)
         for step in range(lengths.max()):
             while lengths[longest_first[running - 1]] <= step:
                 running -= 1
-            if running == 1:
-                np.dot(state[0], recurrent[direction], gates[0])
-            else:
-                np.dot(state[:running], recurrent[direction], gates[:running])
+            gates = multiply(state[:running], recurrent[direction])
             for row in range(running):
                 text = longest_first[row]
                 token = bounds[text + 1] - 1 - step if direction else bounds[text] + step
@@ -77,4 +74,4 @@ def _encode(bounds: Ints, inputs: Floats, weights: Floats, bias: Floats, recurre
                 target = states[token, direction * size :]
                 for unit in range(size):
                     target[unit] = state[row, unit]
-    return states @ project
+    return multiply(states, project)

@@ -57,14 +57,17 @@ class BiLstm(nn.Module):
             return torch.stack([getattr(self.lstm, f"{name}_l0{way}") for way in ("", "_reverse")])
 
         halved = torch.tensor([0.5, 0.5, 1, 0.5]).repeat_interleave(self.lstm.hidden_size)
+        embeddings = (self.embeddings.weight + self.adapter(self.vectors))[:-1]
+        scales = embeddings.abs().amax(1).clamp(min=1e-9) / 127
         weights = {
-            "embeddings": (self.embeddings.weight + self.adapter(self.vectors))[:-1].half(),
+            "embeddings": (embeddings / scales[:, None]).round().to(torch.int8),
+            "scales": scales,
             "input_weights": both_ways("weight_ih").mT * halved,
             "input_bias": (both_ways("bias_ih") + both_ways("bias_hh")) * halved,
             "recurrent_weights": both_ways("weight_hh").mT * halved,
             "projection": self.projection.weight.T,
         }
-        return {"keys": self.keys} | as_arrays(weights)
+        return {"index": index_keys(self.keys)} | as_arrays(weights)
 
 
 class Course:

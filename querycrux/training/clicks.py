@@ -26,7 +26,7 @@ _APART = "\x1f"  # between the names of a query's products
 
 def read_clicks(shards: Sequence[Path], lexicon: Lexicon, workers: Workers) -> tuple[ClickMap, pa.Table]:
     """The map, and the clicks of a tenth of the queries, which the gate checks candidates against."""
-    basis = digest(lexicon.meanings, LIBRARY / "lexicon", LIBRARY / "text", Path(__file__))
+    basis = digest(lexicon.terms, lexicon.meanings, LIBRARY / "lexicon", LIBRARY / "text", Path(__file__))
     folders = [VOTES / digest(basis, shard) for shard in shards]
     new = {folder: shard for folder, shard in zip(folders, shards, strict=True) if not folder.exists()}
     clicks = (pq.read_table(shard, filters=pc.field("click") != "") for shard in new.values())
@@ -74,7 +74,7 @@ def map_clicks(votes: pa.Table) -> ClickMap:
 def products_in(text: str, cover: list[tuple[int, int, str]], lexicon: Lexicon) -> dict[int, str]:
     """The canonical value of each product, by where it starts."""
     names = {start: squeeze(text[start:end]) for start, end, label in cover if label == PRODUCT}
-    return {start: lexicon.meanings[PRODUCT].get(name, (name,))[0] for start, name in names.items()}
+    return {start: (lexicon.meaning(PRODUCT, name) or [name])[0] for start, name in names.items()}
 
 
 def _commonest(clicks: pa.Table) -> pa.Table:

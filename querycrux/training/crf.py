@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from querycrux.batching import batched
 from querycrux.examples import Example, Mark
-from querycrux.kernels import Ints
+from querycrux.kernels import Ints, index_keys
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import Crf, likeliest
 from querycrux.tagging.features import Features
@@ -112,7 +112,7 @@ class CrfTrainer:
         return Crf(
             {
                 "labels": np.array(self.labels, str),
-                "keys": keys,
+                "index": index_keys(keys),
                 "starts": features[order].searchsorted(np.arange(len(keys) + 1)).astype(np.int32),
                 "tags": np.array([tag for _, tag, _ in states], np.int16)[order],
                 "weights": np.array([weight for _, _, weight in states], np.float32)[order],

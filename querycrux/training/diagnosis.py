@@ -32,7 +32,7 @@ def diagnose(model: Model, rows: Sequence[Example], train: Sequence[Example]) ->
         for answer in answers:
             bands[next(band for band in BANDS if answer[0] >= band)].append(answer)
     seen = {(mark.label, squeeze(row.text[mark.start : mark.end])) for row in train for mark in row.marks}
-    seen |= {(label, term) for label, terms in model.lexicon.meanings.items() for term in terms}
+    seen |= {(label, term) for label, terms in model.lexicon.terms.items() for term in terms}
     return {
         "error_count": len(errors),
         "errors": errors[:: 1 + len(errors) // LISTED_ERRORS],

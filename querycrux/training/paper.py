@@ -35,7 +35,7 @@ def single_term_pairs(
 ) -> list[Pair]:
     """The sentences that are long enough and hold exactly one product, earlier texts first."""
     sentences = list(dict.fromkeys(part for text in texts for part in re.split(r"[。!?]|\. ", text) if part))
-    chance, terms = random.Random(seed), list(lexicon.meanings[PRODUCT])
+    chance, terms = random.Random(seed), list(lexicon.terms[PRODUCT])
     pairs = []
     for text, cover in zip(sentences, lexicon.tag(sentences), strict=True):
         products = [(start, end) for start, end, label in cover if label == PRODUCT]
