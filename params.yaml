@@ -75,7 +75,7 @@ train_crf:
     hidden_words: 0.25
     hidden_features: 0.3
     learning_rate: 0.004
-    epochs: 12
+    epochs: 20
     log_epochs: 3
     features:
       - token

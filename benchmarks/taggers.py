@@ -84,7 +84,7 @@ def wnut15(corpora: Corpora, folder: Path) -> Inputs:
         "labelled": [corpora.path("wnut16/data/dev_2015")],
         "test": [write_lines(folder / "test.conll", corpora.lines("wnut16/data/dev"))],
         "lexicon": [write_terms(folder / "gazetteers.tsv", gazetteers)],
-        "corpus": [write_texts(folder / "tweets.jsonl", unlabelled)],
+        "logs": [write_texts(folder / "tweets.jsonl", unlabelled)],
         "clusters": [corpora.path("cmu-brown/50mpaths2.txt.gz")],
         "parts_of_speech": [corpora.path("ritter-pos/pos.txt")],
     }

@@ -18,7 +18,7 @@ from querycrux.training.sampling import within_budget
 from querycrux.training.store import read_examples, read_terms, read_vectors, write_json
 from querycrux.training.swapping import Swapper, bare_terms
 
-LEAST_CONTEXT_ROWS = 1000  # from fewer, the CRF alone learns as well
+LEAST_CONTEXT_ROWS = 500  # fewer give the BiLSTM too few steps to learn in
 _POS_SETTINGS = {
     "features": POS_FEATURES,
     "scheme": "tokens",

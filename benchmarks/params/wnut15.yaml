@@ -1,6 +1,9 @@
 embed:
   epochs: 4
   brown_depths: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]
+teach:
+  tune_tokens: 300000
+  label_tokens: 1200000
 train_crf:
   features:
     - token @-1..1

@@ -6,11 +6,13 @@ embed:
 teach:
   model: FacebookAI/roberta-base
   lowercase: false
+  learning_rate: 0.00006
 train_crf:
   c1: 0.02
   c2: 0.3
   iterations: 60
   swaps: {times: 0}
+  log_tokens: 60000
   hidden_terms: 0.05
   hidden_words: 0.1
   features:

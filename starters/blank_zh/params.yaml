@@ -8,6 +8,7 @@ train_crf:
   c2: 0.6
   iterations: 80
   swaps: {times: 0}
+  log_tokens: 60000
   hidden_terms: 0.05
   hidden_words: 0.05
   features:
@@ -28,4 +29,4 @@ train_crf:
     - word_place+class:*
     - pattern:* @-1..1
 package:
-  threshold: 0.3
+  threshold: 0.35
