@@ -67,7 +67,7 @@ train_crf:
     - word_place+word_tag @-1..1
     - word_place+cluster:*
   context:  # a BiLSTM that adds its own scores for the tags, in a domain without products
-    weight: 0.5
+    weight: 0.55
     dimensions: 96
     units: 128
     dropout: 0.5

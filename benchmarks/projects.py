@@ -60,17 +60,25 @@ def trained(name: str) -> Path:
     return RUNS / name
 
 
-def variant(name: str, title: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """The scores of a trained project under other params. DVC redoes only the stages that they touch."""
+def copy_of(name: str, title: str) -> Path:
     project = RUNS / "variants" / name / title.replace(" ", "_")
     shutil.rmtree(project, ignore_errors=True)
     shutil.copytree(trained(name), project, ignore=shutil.ignore_patterns("models", ".cache"))
     if (RUNS / name / ".cache").exists():
         shutil.copytree(RUNS / name / ".cache", project / ".cache", copy_function=os.link)
-    override_params(project, overrides)
+    return project
+
+
+def rebuilt(project: Path) -> dict[str, Any]:
+    """A changed project's scores. DVC redoes only the stages that the change touches."""
     if dvc(project, "repro", "--quiet", "evaluate"):
-        raise SystemExit(f"the variant {title!r} failed")
+        raise SystemExit(f"a stage of {project} failed")
     return read_json(project / "out/evaluate/scores.json")
+
+
+def variant(name: str, title: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    override_params(project := copy_of(name, title), overrides)
+    return rebuilt(project)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -51,11 +51,10 @@ def train_crf(params: Params, out: Path) -> None:
     rows += bare_terms(terms, domain, params.seed) if domain.is_shop or not labelled else []
     crf, rows = train_adapted(trainer, rows)
     if settings.context.weight and not domain.is_shop and len(labelled) >= LEAST_CONTEXT_ROWS:
-        from querycrux.training.context import train_context  # torch is slow to import
+        from querycrux.training.context import with_context  # torch is slow to import
 
-        context = train_context(rows + unread, trainer, read_vectors(OUT / "embed/vectors.parquet"))
+        crf, context = with_context(rows + unread, trainer, crf, read_vectors(OUT / "embed/vectors.parquet"))
         np.savez(out / CONTEXT_FILE, allow_pickle=False, **context)
-        crf = crf.scaled(1 - settings.context.weight, "weights", "transitions")
     crf.save(out / CRF_FILE)
     write_json(out / PATTERNS, settings.patterns)
     write_json(out / "search.json", trials)

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,10 +17,12 @@ from querycrux.readers.labelled import chunks
 from querycrux.scoring import central_scores, span_scores
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import forward_backward
+from querycrux.tagging.encoder import Encoder
 from querycrux.tagging.features import Features
-from querycrux.tagging.tagger import Tagger
+from querycrux.tagging.tagger import Context, Tagger
 from querycrux.training.adaptation import train_adapted
 from querycrux.training.attention import AttentionModel
+from querycrux.training.context import with_context
 from querycrux.training.crf import CrfTrainer, attributes
 from querycrux.training.crf_search import search
 from querycrux.training.embeddings import with_synonyms
@@ -72,6 +75,26 @@ def test_the_served_crf_gives_the_probabilities_of_sklearn_crfsuite(scheme):
         floor = fitted.tagger_.probability(best)
         for first, after, label in chunks([tag if tag == "O" else f"{tag[0]}-{tag[1:]}" for tag in best]):
             assert floor < 0.02 or floor - 1e-4 <= found[first, after, int(label)] <= 1.0001
+
+
+def test_the_bilstm_uses_a_cue_that_lies_beyond_the_crfs_templates():
+    rows = [
+        Example(f"{cue}我想想啊{name}", (Mark(5, 5 + len(name), label),))
+        for cue, label in (("买", "product"), ("涂", "color"))
+        for name in PRODUCTS
+    ]
+    learner, words = trainer(["token @-1..1"]), ([], np.zeros((0, 8), np.float32))
+    declared = learner.params.context.features
+    learner = replace(learner, columns=Columns(LEXICON, VOCABULARY, declared))
+    crf, arrays = with_context(rows * 20, learner, learner.train(rows * 20), words)
+    context = Context(Encoder(arrays), Features(declared, learner.columns.names))
+
+    def answers(tagger):
+        _, _, spans, probabilities = tagger.propose(["买我想想啊手表", "涂我想想啊手表"])
+        return [LABELS[label] for *_, label in spans[probabilities > 0.8]]
+
+    assert answers(Tagger(learner.columns, crf, learner.params.features, context)) == ["product", "color"]
+    assert answers(Tagger(learner.columns, crf, learner.params.features)) == []
 
 
 @pytest.mark.parametrize("attention", [True, False])

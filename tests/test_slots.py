@@ -22,7 +22,7 @@ def hotel(tmp_path_factory):
     ]
     project = folder / "模型 一"
     run("init", project, "--starter", "hotel_zh", "--labelled", write(folder / "标注.txt", *rows))
-    override_params(project, {"train_crf": {"iterations": 30, "swaps": {"times": 0}}})
+    override_params(project, {"train_crf": {"iterations": 30, "context": {"epochs": 5}}})
     run("train", project)
     return project
 

@@ -1,13 +1,14 @@
 """Queries for a person or an LLM to correct, already labelled by the model."""
 
 import random
+from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 from querycrux.errors import QuerycruxError
 from querycrux.examples import Example, Mark
-from querycrux.model import load
+from querycrux.model import Model, load
 from querycrux.readers.labelled import to_markup
 from querycrux.result import SURE, Result
 from querycrux.text.normalize import MAX_QUERY_LENGTH, squeeze
@@ -27,18 +28,20 @@ def rows_to_review(project: Path, count: int, at_random: bool) -> list[str]:
         if squeeze(row["text"]) not in labelled and not {"[", "]"} & set(row["text"]) and row["text"][0] not in "#-"
         if len(row["text"]) <= MAX_QUERY_LENGTH
     }
-    if at_random:
-        chance = random.Random(0)
-        results = model.parse_many(sorted(searches, key=lambda text: chance.expovariate(searches[text]))[:count])
-    else:
-        unsure = [result for result in model.parse_many(searches) if _confidence(result) < SURE]
-        results = sorted(unsure, key=lambda result: -searches[result.text] * (1 - _confidence(result)))[:count]
     return [
         to_markup(
             Example(result.text, tuple(Mark(span.start, span.end, span.label, span.role) for span in result.spans))
         )
-        for result in results
+        for result in choose(model, searches, count, at_random)
     ]
+
+
+def choose(model: Model, searches: Mapping[str, int], count: int, at_random: bool) -> list[Result]:
+    if at_random:
+        chance = random.Random(0)
+        return model.parse_many(sorted(searches, key=lambda text: chance.expovariate(searches[text]))[:count])
+    unsure = [result for result in model.parse_many(searches) if _confidence(result) < SURE]
+    return sorted(unsure, key=lambda result: -searches[result.text] * (1 - _confidence(result)))[:count]
 
 
 def _confidence(result: Result) -> float:

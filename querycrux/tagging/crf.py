@@ -34,8 +34,8 @@ class Crf:
     def scores(self, keys: Ints) -> Floats:
         return _scores(keys, *self._states)
 
-    def scaled(self, factor: float, *names: str) -> "Crf":
-        return Crf(self.arrays | {name: factor * self.arrays[name] for name in names})
+    def scaled(self, factor: float) -> "Crf":
+        return Crf(self.arrays | {"weights": factor * self.arrays["weights"]})
 
     def propose(self, bounds: Ints, scores: Floats, listed: Ints) -> tuple[Ints, Floats]:
         """Spans and their probabilities. `listed` is `listed_ends` for the lexicon's matches."""
@@ -93,13 +93,13 @@ def forward_backward(scores: Floats, steps: np.ndarray) -> tuple[np.ndarray, np.
 
 
 @kernel
-def likeliest_tags(bounds: Ints, scores: Floats, steps: np.ndarray) -> Ints:
-    tags = np.empty(len(scores), np.int64)
+def marginals(bounds: Ints, scores: Floats, steps: np.ndarray) -> Floats:
+    """The probability of each tag at each token."""
+    chances = np.empty(scores.shape, np.float32)
     for text in range(len(bounds) - 1):
         _, forward, backward = forward_backward(scores[bounds[text] : bounds[text + 1]], steps)
-        for token in range(len(forward)):
-            tags[bounds[text] + token] = (forward[token] * backward[token]).argmax()
-    return tags
+        chances[bounds[text] : bounds[text + 1]] = forward * backward
+    return chances
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from querycrux.kernels import Ints, find_keys, index_keys, kernel, key_of
 from querycrux.lexicon.matching import place_in
 from querycrux.lexicon.terms import Lexicon
-from querycrux.tagging.crf import Crf, likeliest_tags
+from querycrux.tagging.crf import Crf, marginals
 from querycrux.tagging.features import Batch, Features
 from querycrux.tagging.traits import CHUNK_TRAITS
 from querycrux.text.tokens import END, KEY, START
@@ -85,7 +85,7 @@ class PartsOfSpeech:
 
     def describe(self, normalized: Sequence[str], batch: Batch, columns: Ints) -> None:
         scores = self._crf.scores(_pos_features(batch.names)(batch))
-        columns[:, 0] = 1 + likeliest_tags(batch.tokens.bounds, scores, self._crf.steps)
+        columns[:, 0] = 1 + marginals(batch.tokens.bounds, scores, self._crf.steps).argmax(1)
 
 
 @lru_cache(maxsize=16)

@@ -5,15 +5,17 @@ from itertools import chain
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from querycrux.examples import Example
 from querycrux.kernels import Arrays, Ints
+from querycrux.tagging.crf import Crf, marginals
 from querycrux.training.bilstm import BiLstm, Course, WordVectors
 from querycrux.training.crf import CrfTrainer
 
 
-def train_context(rows: Sequence[Example], trainer: CrfTrainer, words: WordVectors) -> Arrays:
+def with_context(rows: Sequence[Example], trainer: CrfTrainer, crf: Crf, words: WordVectors) -> tuple[Crf, Arrays]:
+    """The CRF and a BiLSTM that shares its transitions, each weighted so that their scores can be added."""
     params, tag_ids = trainer.params.context, {name: at for at, name in enumerate(trainer.tag_names())}
     course = Course([row.text for row in rows], trainer.columns, words, params, trainer.seed)
     model = BiLstm(course.keys, course.vectors, len(tag_ids), params)
@@ -23,11 +25,12 @@ def train_context(rows: Sequence[Example], trainer: CrfTrainer, words: WordVecto
         tags = np.array([tag_ids[tag] for tag in chain(*trainer.tags(batch.tokens, [rows[at] for at in chosen]))])
         for _, tokens in course.groups(batch.tokens.bounds, size):
             logits = model.projection(model(torch.from_numpy(features[tokens]))).flatten(0, 1)
-            yield (
-                nn.functional.cross_entropy(logits, torch.from_numpy(tags[tokens.ravel()]), reduction="sum"),
-                tokens.size,
-            )
+            bounds = np.arange(0, tokens.size + 1, tokens.shape[1])
+            # The gradient of a CRF's loss is each tag's probability, less 1 for the right tag.
+            gradient = marginals(bounds, logits.detach().numpy(), crf.steps)
+            gradient[np.arange(tokens.size), tags[tokens.ravel()]] -= 1
+            yield (logits * torch.from_numpy(gradient)).sum(), tokens.size
 
     course.teach(model, losses, np.array([row.source for row in rows]), np.array([row.swapped for row in rows]))
     arrays = model.export()
-    return arrays | {"projection": params.weight * arrays["projection"]}
+    return crf.scaled(1 - params.weight), arrays | {"projection": params.weight * arrays["projection"]}

@@ -29,7 +29,7 @@ PAIRS = pa.schema(
 
 def build_pairs(rows: Sequence[Example], tagger: Tagger, declared: Sequence[str], seed: int) -> pa.Table:
     """A row a query. A candidate's role is -1 if it is no span at all; `central` is its share of being wanted."""
-    proposer = Tagger(tagger.columns, tagger.crf.scaled(BLUR, "weights"), declared)
+    proposer = Tagger(tagger.columns, tagger.crf.scaled(BLUR), declared)
     batches = tqdm(list(batched(rows, 5000)), "pairs", mininterval=5)
     return pa.concat_tables(
         [PAIRS.empty_table(), *(_pairs(batch, proposer, seed + at) for at, batch in enumerate(batches))]

@@ -33,5 +33,6 @@ train_crf:
     - brown:* @-1..1
     - pos @-1..1
     - pattern:* @-1..1
+  context: {dimensions: 128, units: 192, hidden_words: 0.2, hidden_features: 0.2}
 package:
-  threshold: 0.3
+  threshold: 0.35
