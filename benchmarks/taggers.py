@@ -53,7 +53,7 @@ def taobao(corpora: Corpora, folder: Path) -> Inputs:
         "labelled": [corpora.path("ecommerce-ner/train.txt")],
         "test": [corpora.path("ecommerce-ner/dev.txt")],
         "lexicon": [write_terms(folder / "dictionaries.tsv", chinese_dictionaries(corpora))],
-        "corpus": [write_texts(folder / "queries.jsonl", list(corpora.taobao.values()))],
+        "logs": [write_texts(folder / "queries.jsonl", list(corpora.taobao.values()))],
     }
 
 
