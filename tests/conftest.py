@@ -1,5 +1,4 @@
 import os
-import socket
 import subprocess
 
 import httpx
@@ -8,7 +7,7 @@ from hypothesis import settings
 
 import querycrux
 from querycrux.project.create import override_params
-from tests.projects import COMMAND, run, wait_until
+from tests.projects import COMMAND, free_port, run, wait_until
 
 os.environ["OMP_NUM_THREADS"] = "1"  # two workers train at once
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -47,8 +46,7 @@ def english(tmp_path_factory):
 @pytest.fixture
 def served(chinese, tmp_path):
     (tmp_path / "current").symlink_to(chinese.folder)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [*COMMAND, "serve", "--model", "current", "--port", str(port), "--workers", "2", "--log-to", "logs"]
     with (
         subprocess.Popen(command, cwd=tmp_path) as server,

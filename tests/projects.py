@@ -1,5 +1,6 @@
 """Running the real command."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -29,6 +30,11 @@ def tiny_encoder(folder, words):
     BertTokenizer(vocab={token: at for at, token in enumerate(tokens)}).save_pretrained(folder)
     BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder)
     return folder
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def wait_until(condition, *passing_errors, seconds=120, pause=0.2):

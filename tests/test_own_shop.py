@@ -1,14 +1,17 @@
 """A small shop's own files, through init, train, a retrain, the gate and a rollback. The tests run in order."""
 
 import json
+import shutil
 
 import pyarrow.parquet as pq
 import pytest
+from openpyxl import Workbook
 
 import querycrux
 from querycrux.project.create import override_params
 from querycrux.project.layout import dvc, git
 from querycrux.project.releases import Releases
+from tests.manual import follow
 from tests.projects import run, write
 
 pytestmark = pytest.mark.xdist_group("english")
@@ -28,9 +31,9 @@ def shop(tmp_path_factory):
     searches = [f"跑鞋 发货联系{number},3" for number in PRIVATE] + ["黑色跑鞋,9", "红色连衣裙,5", "耐克跑鞋,2"]
     log = write(folder / "searches.csv", "十月搜索词", "搜索词,搜索次数", *searches, encoding="gbk")
     labelled = write(folder / "labelled.txt", *(f"要[跑鞋](product)，联系{number}" for number in PRIVATE))
-    said = run("init", folder / "shop", "--catalog", catalog, "--logs", log, "--labelled", labelled).stdout
+    said = run("init", folder / "my-shop", "--catalog", catalog, "--logs", log, "--labelled", labelled).stdout
     assert "read 7 rows" in said and "2 product, 2 brand, 2 color" in said and "teacher on" in said
-    project = folder / "shop"
+    project = folder / "my-shop"
     for file in (project / "data/labelled/starter").iterdir():
         write(file, *file.read_text(encoding="utf-8").split("\n")[:: 4 if file.stem == "keyword" else 25])
     quick = {"teach": {"enabled": False}, "baseline": {"parser": "no-such-folder"}, "train_crf": {"iterations": 20}}
@@ -89,6 +92,20 @@ def test_a_term_added_to_the_lexicon_is_found_after_a_retrain(shop):
     after = current(shop)
     assert after.parse("黑色咕噜噜蹦蹦嚓").filters == {"product": "蹦蹦嚓", "color": ("黑色",), "brand": ("Gululu",)}
     assert "Gululu" not in before.parse("黑色咕噜噜蹦蹦嚓").filters.get("brand", ())
+
+
+def test_the_manuals_commands_and_examples_run(shop, tmp_path):
+    (files := tmp_path / "files").mkdir()
+    shutil.copy(shop.parent / "products.csv", files)
+    book = Workbook()
+    for row in (["搜索词", "搜索次数"], ["黑色跑鞋", 9]):
+        book.active.append(row)
+    book.save(files / "searches.xlsx")
+    said = follow(shutil.copytree(shop, tmp_path / "my-shop", symlinks=True), files)
+    assert [json.loads(output[output.index("{") :])["text"] for line, output in said.items() if "curl" in line] == [
+        "黑色丝袜"
+    ]
+    assert "Rolled back" in said["querycrux rollback my-shop"] and "pushed" in said["dvc push"]
 
 
 def test_a_rollback_holds_against_the_same_candidate(shop):
