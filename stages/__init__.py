@@ -1,6 +1,7 @@
 """One thin module per DVC stage: read, call the library, write."""
 
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def read_texts(*tables: str) -> list[str]:
 
 def run(stage: Callable[[Params, Path], None]) -> None:
     """Call a stage with the checked params and its own output folder."""
-    folder = OUT / stage.__name__
+    folder, started = OUT / stage.__name__, time.monotonic()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         stage(load_params(), folder)
@@ -32,3 +33,4 @@ def run(stage: Callable[[Params, Path], None]) -> None:
             (folder / "not-needed.txt").write_text("This domain does without this stage.\n")
     except (QuerycruxError, OSError) as error:
         sys.exit(f"error: {error}")
+    print(f"{stage.__name__} took {time.monotonic() - started:.0f} s")

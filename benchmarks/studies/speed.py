@@ -1,4 +1,4 @@
-"""Speed on one core, through each interface, beside spaCy and sklearn-crfsuite in the same run.
+"""The library on one core, beside spaCy and sklearn-crfsuite in the same run, then the command and the server.
 
 Every query is distinct and is timed once. The warm-up uses other texts.
 """
@@ -7,7 +7,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,8 +16,10 @@ from tempfile import TemporaryDirectory
 from threadpoolctl import threadpool_limits
 
 import querycrux
-from benchmarks.corpora import Corpora, write_lines
+from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
+from benchmarks.shops import write_texts
+from benchmarks.studies._http import FIGURES, under_load
 from querycrux.examples import LOG
 from querycrux.tagging.crf import likeliest
 from querycrux.tagging.tagger import Tagger
@@ -89,22 +92,18 @@ def _beside_crfsuite(sets: dict[str, Sequence[str]]) -> list[list[object]]:
     return [[name, round(fast), round(slow), f"{fast / slow:.1f}x"] for name, (fast, slow) in rates.items()]
 
 
-def _commands(corpora: Corpora) -> list[list[object]]:
-    folder = trained("shop_zh") / "models/current"
-    queries = list(dict.fromkeys(corpora.taobao.values()))
+def _parse(model: Path, *arguments: object) -> None:
+    command = [*COMMAND, "parse", "--model", str(model), *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
-    def parse(*arguments: object) -> None:
-        subprocess.run(
-            [*COMMAND, "parse", "--model", str(folder), *map(str, arguments)], check=True, capture_output=True
-        )
 
+def _interfaces(title: str, project: str, texts: Iterable[str], swaps: int = 0) -> list[object]:
+    model, queries = trained(project) / "models/current", list(dict.fromkeys(texts))
     with TemporaryDirectory() as scratch:
-        bulk = seconds(parse, "--input", write_lines(Path(scratch, "queries.txt"), queries))
-    return [
-        ["`parse QUERY` from a cold process, seconds", median(seconds(parse, query) for query in queries[:5])],
-        [f"`parse --input`, {len(queries):,} queries, per second", round(len(queries) / bulk)],
-        ["model folder, MB", round(sum(file.stat().st_size for file in folder.iterdir()) / 1e6)],
-    ]
+        bulk = seconds(_parse, model, "--input", write_texts(Path(scratch, "queries.jsonl"), queries))
+    cold = median(seconds(_parse, model, query) for query in queries[:5])
+    size = round(sum(file.stat().st_size for file in model.iterdir()) / 1e6)
+    return [title, len(queries), size, f"{cold:.2f}", f"{bulk:.1f}", *under_load(model, queries, swaps)]
 
 
 def run(corpora: Corpora) -> None:
@@ -117,4 +116,14 @@ def run(corpora: Corpora) -> None:
         )
         sets: dict[str, Sequence[str]] = {name: _texts(corpora, name) for name in SETS["shop_zh"]}
         print_table(["texts", "the CRF alone, per second", "sklearn-crfsuite", "gain"], _beside_crfsuite(sets))
-        print_table(["shop_zh", "figure"], _commands(corpora))
+    os.sched_setaffinity(0, cores)
+    loads = [
+        ("Chinese searches", "shop_zh", corpora.taobao.values()),
+        ("and ten swaps", "shop_zh", corpora.taobao.values(), 10),
+        ("Chinese requests", "shop_zh", corpora.shopsimulator.values()),
+        ("English searches", "shop_en", (row["text"] for row in corpora.queryner("train"))),
+        ("English requests", "shop_en", corpora.webshop.values()),
+        ("Hotel turns", "hotel_zh", (row["text"] for row in corpora.labelled("zh_hotel.train"))),
+    ]
+    header = ["texts", "queries", "model MB", "cold `parse`, s", "`parse --input`, s", *FIGURES]
+    print_table(header, starmap(_interfaces, loads))
