@@ -24,7 +24,7 @@ from querycrux.readers.files import Tally, files_under
 from querycrux.readers.labelled import read_labelled
 from tests.projects import COMMAND, run, tiny_encoder, wait_until, write
 
-pytestmark = pytest.mark.xdist_group("english")
+pytestmark = pytest.mark.xdist_group("retraining")
 GOODS = ["socks", "strap", "watch", "lamp", "kettle", "boots", "scarf", "mug", "tent", "drill", "desk", "rug"]
 PHRASES = ["find {} please", "i need {} today", "show me {}", "any {} in stock", "cheap {} near me"]
 GREETINGS = ["".join(letters) for letters in product("bdgk", "aeiou", "lmn")]

@@ -25,7 +25,7 @@ def _is_held(claims: Path) -> bool:
         listed = json.loads(claims.read_bytes())
     except ValueError:
         return False
-    for holder in chain(listed["write"].values(), *listed["read"].values()):
+    for holder in chain(listed.get("write", {}).values(), *listed.get("read", {}).values()):
         with suppress(psutil.Error):
             if any(Path(word).name == "dvc" for word in psutil.Process(holder["pid"]).cmdline()):
                 return True
