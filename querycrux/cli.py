@@ -1,5 +1,7 @@
 """The `querycrux` command. Each subcommand imports what it needs, so that `parse` starts quickly."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -248,6 +250,9 @@ def _writing(path: Path | None) -> Iterator[TextIO]:
 
 
 def main() -> None:
+    # Looking for cycles among Numba's objects, at the start and at exit, would cost a fifth of a cold `parse`.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (QuerycruxError, OSError) as error:

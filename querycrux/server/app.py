@@ -1,6 +1,7 @@
 """The HTTP interface."""
 
 import asyncio
+import gc
 import json
 import os
 import time
@@ -57,6 +58,7 @@ def create_app() -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        gc.freeze()  # a pass over all that is loaded would hold up a request
         watch = asyncio.create_task(keep_watch())
         yield
         watch.cancel()

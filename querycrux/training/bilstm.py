@@ -120,10 +120,12 @@ class Course:
             groups += [(texts, bounds[texts, None] + np.arange(length)) for texts in parts]
         return [groups[at] for at in self.chance.permutation(len(groups))]
 
-    def teach(self, model: nn.Module, losses: Losses, sources: np.ndarray, swapped: np.ndarray) -> None:
+    def readings(self, sources: np.ndarray, swapped: np.ndarray) -> Ints:
         """Real rows come round once an epoch. Each swapped row is read once."""
-        times = np.select([swapped, sources == LOG], [1, self.params.log_epochs], self.params.epochs)
-        order = self.chance.permutation(np.repeat(np.arange(len(times)), times))
+        return np.select([swapped, sources == LOG], [1, self.params.log_epochs], self.params.epochs)
+
+    def teach(self, model: nn.Module, losses: Losses, readings: Ints) -> None:
+        order = self.chance.permutation(np.repeat(np.arange(len(readings)), readings))
         total, done = int(self._lengths[order].sum()), 0
         size = int(np.clip(total / LEAST_STEPS, 100, MOST_BATCH_TOKENS))
         sparse, dense = (

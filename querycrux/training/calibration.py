@@ -16,6 +16,7 @@ from querycrux.tagging.crf import LABEL, TEXT
 from querycrux.text.tokens import END, START
 
 PRIOR = 3.0  # the pull towards UNCALIBRATED, which is all that a handful of rows leaves
+CAUTION = 0.4  # in log odds: few rows fit the confidence, and a wrong hard filter costs more than a missed one
 STARTER_WEIGHT = 0.4  # beside the shop's own rows, whose difficulty is what confidence must reflect
 
 
@@ -49,6 +50,7 @@ def calibrate(model: Model, rows: Sequence[Example]) -> Floats:
     is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered.tolist()], bool)
     evidence = np.array([[log_odds(heads[text]), log_odds(shares[centrals[text]])] for text in answered]).reshape(-1, 2)
     calibration[IS_RIGHT] = _fit_yes_or_no(IS_RIGHT, evidence, is_right, weights[answered])
+    calibration[IS_RIGHT, -1] -= CAUTION
     return calibration
 
 

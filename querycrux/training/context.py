@@ -31,6 +31,7 @@ def with_context(rows: Sequence[Example], trainer: CrfTrainer, crf: Crf, words: 
             gradient[np.arange(tokens.size), tags[tokens.ravel()]] -= 1
             yield (logits * torch.from_numpy(gradient)).sum(), tokens.size
 
-    course.teach(model, losses, np.array([row.source for row in rows]), np.array([row.swapped for row in rows]))
+    sources, swapped = np.array([row.source for row in rows]), np.array([row.swapped for row in rows])
+    course.teach(model, losses, course.readings(sources, swapped))
     arrays = model.export()
     return crf.scaled(1 - params.weight), arrays | {"projection": params.weight * arrays["projection"]}

@@ -8,6 +8,7 @@ import pyarrow as pa
 import torch
 from torch import Tensor, nn
 
+from querycrux.examples import OWN, STARTER
 from querycrux.intent.network import CENTRAL, FIRST_ROLE, VALID, kinds_of
 from querycrux.kernels import ABSENT, Ints
 from querycrux.roles import PRODUCT, ROLES
@@ -16,6 +17,8 @@ from querycrux.tagging.crf import listed_ends
 from querycrux.training.attention import AttentionModel
 from querycrux.training.bilstm import Course, WordVectors
 from querycrux.training.params import TrainIntent
+
+OWN_READINGS = 3  # for each reading of a starter's row, so that the shop's way of labelling prevails
 
 
 class Lesson(NamedTuple):
@@ -41,7 +44,9 @@ def train_attention(
         for lesson in _lessons(course, rows, pairs["candidates"].take(rows).combine_chunks(), labels, size):
             yield _loss(model, lesson, labels.index(PRODUCT)), lesson.tags.numel()
 
-    course.teach(model, losses, pairs["source"].to_numpy(), pairs["swapped"].to_numpy())
+    sources, swapped = pairs["source"].to_numpy(), pairs["swapped"].to_numpy()
+    favoured = (sources == OWN) & ~swapped & (sources == STARTER).any()
+    course.teach(model, losses, course.readings(sources, swapped) * np.where(favoured, OWN_READINGS, 1))
     return model
 
 
