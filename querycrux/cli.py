@@ -19,6 +19,7 @@ from typer import Argument, BadParameter, Option
 from querycrux.answers import answer_all, json_lines
 from querycrux.batching import batched
 from querycrux.errors import GateError, QuerycruxError
+from querycrux.kernels import keep_scipy_out
 from querycrux.model import load
 from querycrux.readers.files import Tally, files_under
 from querycrux.text.normalize import check_query
@@ -110,6 +111,7 @@ def parse(
     """Parse queries. Prints JSON Lines when piped."""
     if bool(queries) == bool(source):
         raise BadParameter("give either queries or --input")
+    keep_scipy_out()
     opened, day = load(model), today and today.date()
     rows = _rows(source, _named(columns), output) if source else queries or []
     if queries and len(queries) == 1:

@@ -1,5 +1,7 @@
 """What the compiled loops share: the decorator, their arrays, the matrix product, and lookups by 64-bit key."""
 
+import mmap
+import sys
 from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
@@ -23,15 +25,19 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
 
 
+def keep_scipy_out() -> None:
+    """For a process that only parses. Numba would load SciPy's BLAS, which no kernel uses, for 25 MB and 0.1 s."""
+    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]
+
+
 def read_arrays(file: Path) -> Arrays:
     with np.load(file) as arrays:
-        return {name: _aligned(array) if array.dtype == np.float32 else array for name, array in arrays.items()}
+        return {name: _paged(array) for name, array in arrays.items()}
 
 
-def _aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, which makes `multiply` up to half as fast again."""
-    memory = np.empty(array.nbytes + 64, np.uint8)
-    copy = np.ndarray(array.shape, array.dtype, memory, offset=-memory.ctypes.data % 64)
+def _paged(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy in pages of its own: aligned for `multiply`, and given back whole when a model is replaced."""
+    copy = np.ndarray(array.shape, array.dtype, mmap.mmap(-1, array.nbytes or 1, access=mmap.ACCESS_COPY))
     copy[...] = array
     return copy
 

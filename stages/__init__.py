@@ -1,5 +1,6 @@
 """One thin module per DVC stage: read, call the library, write."""
 
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -26,6 +27,7 @@ def read_texts(*tables: str) -> list[str]:
 def run(stage: Callable[[Params, Path], None]) -> None:
     """Call a stage with the checked params and its own output folder."""
     folder, started = OUT / stage.__name__, time.monotonic()
+    gc.set_threshold(100_000)  # rows are many and hold no cycles, so looking for them is wasted
     try:
         folder.mkdir(parents=True, exist_ok=True)
         stage(load_params(), folder)

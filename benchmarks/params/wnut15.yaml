@@ -21,6 +21,3 @@ train_crf:
     - ends:*
     - inside:*
     - cluster:* @-1..1
-# Entities are rare and varied here, so a low threshold balances precision and recall on held-out tweets.
-package:
-  threshold: 0.15

@@ -91,16 +91,19 @@ class Lexicon:
     def bits(self, labels: Sequence[str]) -> Ints:
         return np.array([1 << self.labels.index(label) if label in self.labels else 0 for label in labels], np.int64)
 
-    def tag(self, normalized: Sequence[str]) -> list[list[tuple[int, int, str]]]:
-        """The best cover of each text, as (start, end, label). A term with several labels takes the earliest."""
+    def cover(self, normalized: Sequence[str]) -> Ints:
+        """The best cover of each text, as rows of (text, start, end, label). A term takes its earliest label."""
         tokens = tokenize(normalized)
         first, after, entry = best_cover(self.phrases.find(tokens), self.gains, len(tokens.table)).T
-        found = np.stack(
-            [tokens.bounds.searchsorted(first, "right") - 1, tokens.table[first, START], tokens.table[after - 1, END]]
-        )
+        texts, masks = tokens.bounds.searchsorted(first, "right") - 1, self.masks[entry]
+        labels = np.bitwise_count((masks & -masks) - 1)
+        return np.stack([texts, tokens.table[first, START], tokens.table[after - 1, END], labels], 1)
+
+    def tag(self, normalized: Sequence[str]) -> list[list[tuple[int, int, str]]]:
+        """The best cover of each text, as (start, end, label)."""
         covers: list[list[tuple[int, int, str]]] = [[] for _ in normalized]
-        for text, start, end, mask in zip(*found.tolist(), self.masks[entry].tolist(), strict=True):
-            covers[text].append((start, end, self.labels[(mask & -mask).bit_length() - 1]))
+        for text, start, end, label in self.cover(normalized).tolist():
+            covers[text].append((start, end, self.labels[label]))
         return covers
 
     def describe(self, tokens: Tokens, matches: Ints, columns: Ints, first: int) -> None:

@@ -49,8 +49,8 @@ def count_votes(lexicon: Lexicon, clicks: pa.Table) -> tuple[pa.Table, pa.Table]
         for text, cover, title, title_cover, count in zip(
             texts, lexicon.tag(texts), titles, lexicon.tag(titles), counts, strict=True
         ):
-            if len(names := set(products_in(text, cover, lexicon).values())) > 1:
-                clicked = [name for name in products_in(title, title_cover, lexicon).values() if name in names]
+            if len(names := set(_products(text, cover, lexicon))) > 1:
+                clicked = [name for name in _products(title, title_cover, lexicon) if name in names]
                 # A title that names two of them, like "strap for watch", doesn't say which it is.
                 if len(set(clicked)) == 1 or (clicked and ">" in title):
                     votes[_APART.join(sorted(names)), clicked[-1]] += count
@@ -71,10 +71,13 @@ def map_clicks(votes: pa.Table) -> ClickMap:
     }
 
 
-def products_in(text: str, cover: list[tuple[int, int, str]], lexicon: Lexicon) -> dict[int, str]:
-    """The canonical value of each product, by where it starts."""
-    names = {start: squeeze(text[start:end]) for start, end, label in cover if label == PRODUCT}
-    return {start: (lexicon.meaning(PRODUCT, name) or [name])[0] for start, name in names.items()}
+def product_name(written: str, lexicon: Lexicon) -> str:
+    """Its canonical value."""
+    return (lexicon.meaning(PRODUCT, name := squeeze(written)) or [name])[0]
+
+
+def _products(text: str, cover: list[tuple[int, int, str]], lexicon: Lexicon) -> list[str]:
+    return [product_name(text[start:end], lexicon) for start, end, label in cover if label == PRODUCT]
 
 
 def _commonest(clicks: pa.Table) -> pa.Table:

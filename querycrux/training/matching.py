@@ -1,6 +1,8 @@
 """The training sample of the logs, with the labels that the lexicon and the clicks give it."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from querycrux.batching import batched
-from querycrux.examples import LOG, Example, Mark
 from querycrux.lexicon.terms import Lexicon
-from querycrux.roles import OTHER, WANTED
-from querycrux.training.clicks import ClickMap, products_in
+from querycrux.roles import OTHER, PRODUCT, WANTED
+from querycrux.training.clicks import ClickMap, product_name
 from querycrux.training.params import Match
 from querycrux.training.sampling import spread
-from querycrux.training.store import examples_table
-from querycrux.training.traffic import ROWS, merged
+from querycrux.training.store import log_table
+from querycrux.training.traffic import ROWS, summed
 
 _SHARDS_AT_ONCE = 200
 
@@ -25,29 +26,30 @@ def sample_logs(shards: Sequence[Path], params: Match) -> pa.Table:
     """Drawn without replacement, by traffic and recency. Any prefix of the result is a fair sample too."""
     totals = ROWS.empty_table().select(["key", "count", "day"])
     for some in batched(shards, _SHARDS_AT_ONCE):
-        totals = merged([totals, pq.read_table(some, columns=totals.column_names)], ["key"])
+        totals = summed([totals, pq.read_table(some, columns=totals.column_names)], ["key"])
     keys, counts, days = (column.to_numpy() for column in totals.columns)
     ages = np.where(days > 0, days.max(initial=0) - days, 0)
     log_weights = 0.5 * np.log(counts) - np.log(2) * ages / params.half_life_days
-    drawn = totals.take(np.argsort(np.log(-np.log(spread(keys))) - log_weights, kind="stable")[: params.sample])
+    places = pa.table({"place": np.log(-np.log(spread(keys))) - log_weights, "key": keys})
+    drawn = totals.take(pc.bottom_k_unstable(places, params.sample, places.column_names)) if len(keys) else totals
     # Only the drawn queries' texts are kept, so memory grows with the distinct queries by a few numbers each.
     texts = ROWS.empty_table().select(["key", "text"])
     for some in batched(shards, _SHARDS_AT_ONCE):
         found = pq.read_table(some, columns=texts.column_names, filters=pc.field("key").isin(drawn["key"]))
-        texts = merged([texts, found], ["key"])
+        texts = summed([texts, found], ["key"])
     return drawn.set_column(0, "text", texts["text"].take(pc.index_in(drawn["key"], texts["key"])))
 
 
 def tag_logs(lexicon: Lexicon, click_map: ClickMap, texts: list[str]) -> pa.Table:
     """A product is marked as wanted where it is the only one, or where the clicks say so."""
-    examples = []
-    for text, cover in zip(texts, lexicon.tag(texts), strict=True):
-        products = products_in(text, cover, lexicon)
-        names = tuple(sorted(set(products.values())))
-        wanted = names[0] if len(names) == 1 else click_map.get(names)
-        marks = tuple(
-            Mark(start, end, label, WANTED if products.get(start, wanted) == wanted else OTHER)
-            for start, end, label in cover
-        )
-        examples.append(Example(text, marks, LOG))
-    return examples_table(examples)
+    rows, starts, ends, label_ids = lexicon.cover(texts).T
+    labels, roles = np.array(lexicon.labels, object)[label_ids], np.full(len(rows), WANTED, object)
+    products = np.flatnonzero(labels == PRODUCT)
+    rivals = products[np.bincount(rows[products])[rows[products]] > 1]
+    places = np.stack([rows[rivals], rivals, starts[rivals], ends[rivals]], 1)
+    for row, marks in groupby(places.tolist(), itemgetter(0)):
+        names = {mark: product_name(texts[row][start:end], lexicon) for _, mark, start, end in marks}
+        if len(distinct := tuple(sorted(set(names.values())))) > 1:
+            for mark, name in names.items():
+                roles[mark] = WANTED if name == click_map.get(distinct) else OTHER
+    return log_table(texts, rows, [starts, ends, labels, roles, np.ones(len(rows), np.float32)])

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import querycrux
-from querycrux.examples import Example, Mark
+from querycrux.examples import LOG, Example, Mark
 from querycrux.lexicon.terms import Term
 
 CACHE = Path(".cache")
@@ -42,6 +42,15 @@ def examples_table(examples: Iterable[Example]) -> pa.Table:
     rows = list(examples)
     columns = [pa.array([getattr(row, field.name) for row in rows], field.type) for field in _EXAMPLES]
     return pa.table(columns, schema=_EXAMPLES)
+
+
+def log_table(texts: list[str], rows: np.ndarray, marks: list[np.ndarray]) -> pa.Table:
+    """Log rows, with no Python object for each. `marks` has a column for each field, and `rows` says whose they are."""
+    fields = list(_MARKS.value_type)
+    flat = pa.StructArray.from_arrays(list(map(pa.array, marks, (field.type for field in fields))), fields=fields)
+    table = examples_table([Example("", source=LOG)]).take(np.zeros(len(texts), int))
+    marked = pa.ListArray.from_arrays(rows.searchsorted(np.arange(len(texts) + 1)), flat, _MARKS)
+    return pa.table([texts, marked, *table.columns[2:]], schema=_EXAMPLES)
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:

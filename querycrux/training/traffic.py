@@ -1,5 +1,6 @@
 """Logs, a shard for each file: normalised, masked, and merged into counts."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -23,6 +24,7 @@ from querycrux.workers import Workers
 SHARDS = CACHE / "logs"
 ROWS = pa.schema({"key": pa.int64(), "text": pa.string(), "click": pa.string(), "count": pa.int64(), "day": pa.int32()})
 _CHUNK_ROWS, _UNMERGED_CHUNKS = 50_000, 40
+os.environ.setdefault("ACERO_ALIGNMENT_HANDLING", "reallocate")  # or Arrow warns of each table that Dask sends back
 
 
 def clean(text: str) -> str:
@@ -34,12 +36,17 @@ def query_key(normalized: str) -> int:
     return draw(normalized, "sample")
 
 
-def merged(rows: Sequence[pa.Table], keys: list[str]) -> pa.Table:
-    """A row for each value of the keys, in their order, with the sum of the counts and the greatest of the rest."""
+def summed(rows: Sequence[pa.Table], keys: list[str]) -> pa.Table:
+    """A row for each value of the keys, with the sum of the counts and the greatest of the rest."""
     table = pa.concat_tables(rows)
     ways = [(name, "sum" if name == "count" else "max") for name in table.column_names if name not in keys]
     groups = table.group_by(keys).aggregate(ways).rename_columns({f"{name}_{way}": name for name, way in ways})
-    return groups.select(table.column_names).sort_by([(key, "ascending") for key in keys]).combine_chunks()
+    return groups.select(table.column_names)
+
+
+def merged(rows: Sequence[pa.Table], keys: list[str]) -> pa.Table:
+    """`summed`, in an order that repeats."""
+    return summed(rows, keys).sort_by([(key, "ascending") for key in keys]).combine_chunks()
 
 
 def write_traffic(
