@@ -23,7 +23,7 @@ from querycrux.result import Result, Span
 from querycrux.roles import PRICE, PRODUCT, ROLES, WANTED
 from querycrux.search.filters import result_of
 from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import CRF_FILE, Crf, likeliest
+from querycrux.tagging.crf import CRF_FILE, Crf, likeliest, pooled
 from querycrux.tagging.encoder import Encoder
 from querycrux.tagging.features import Features
 from querycrux.tagging.tagger import CONTEXT_FILE, Context, Proposals, Tagger
@@ -111,7 +111,7 @@ class Model:
             evidence = table, proposals.listed, spans, probabilities, self.judge(proposals)
             decided = decide(*evidence, product, self.calibration, self.manifest["brevity"])
         else:
-            decided = probabilities, probabilities, np.zeros(len(spans), np.int64)
+            decided = pooled(spans, probabilities), probabilities, np.zeros(len(spans), np.int64)
         kept = likeliest(spans, decided[0], self.manifest["threshold"], len(table))
         for text, start, end, label, role, percent, is_central in _rows(table, spans, kept, *decided).tolist():
             found[text].append(Found(start, end, self.labels[label], ROLES[role], percent / 100, is_central))

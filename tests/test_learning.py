@@ -16,7 +16,7 @@ from querycrux.lexicon.terms import Lexicon, Term
 from querycrux.readers.labelled import chunks
 from querycrux.scoring import central_scores, span_scores
 from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import forward_backward
+from querycrux.tagging.crf import forward_backward, likeliest, pooled
 from querycrux.tagging.encoder import Encoder
 from querycrux.tagging.features import Features
 from querycrux.tagging.tagger import Context, Tagger
@@ -75,6 +75,12 @@ def test_the_served_crf_gives_the_probabilities_of_sklearn_crfsuite(scheme):
         floor = fitted.tagger_.probability(best)
         for first, after, label in chunks([tag if tag == "O" else f"{tag[0]}-{tag[1:]}" for tag in best]):
             assert floor < 0.02 or floor - 1e-4 <= found[first, after, int(label)] <= 1.0001
+
+
+def test_doubt_about_its_label_loses_no_span():
+    spans = np.array([[0, 0, 2, 0], [0, 0, 1, 1], [0, 0, 2, 1], [0, 0, 2, 2], [0, 3, 4, 0]])
+    probabilities = np.array([0.2, 0.32, 0.25, 0.15, 0.3], np.float32)
+    assert likeliest(spans, pooled(spans, probabilities), 0.35, 4).tolist() == [2]
 
 
 def test_the_bilstm_uses_a_cue_that_lies_beyond_the_crfs_templates():

@@ -131,6 +131,21 @@ def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, l
 
 
 @kernel
+def pooled(spans: Ints, probabilities: Floats) -> Floats:
+    """A span's chance under any label, given to its likeliest one, so that doubt about the label loses no span."""
+    totals, leads = probabilities.copy(), np.ones(len(spans), np.float32)
+    for span in range(len(spans)):
+        for rival in range(span + 1, len(spans)):
+            if spans[rival, FIRST] != spans[span, FIRST]:
+                break
+            if spans[rival, AFTER] == spans[span, AFTER]:
+                totals[span] += probabilities[rival]
+                totals[rival] += probabilities[span]
+                leads[span if probabilities[span] < probabilities[rival] else rival] = 0
+    return totals * leads
+
+
+@kernel
 def likeliest(spans: Ints, probabilities: Floats, threshold: float, token_count: int) -> Ints:
     """The positions of the spans that reach the threshold and overlap no likelier one, in text order."""
     starting = np.full(token_count, ABSENT, np.int64)

@@ -12,7 +12,7 @@ from querycrux.batching import batched
 from querycrux.examples import Example, Mark
 from querycrux.kernels import Ints, index_keys
 from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import Crf, likeliest
+from querycrux.tagging.crf import Crf, likeliest, pooled
 from querycrux.tagging.features import Features
 from querycrux.tagging.tagger import Tagger
 from querycrux.text.tokens import END, START, Tokens
@@ -123,8 +123,9 @@ class CrfTrainer:
         )
 
     def tag(self, crf: Crf, texts: Sequence[str], threshold: float) -> list[tuple[Mark, ...]]:
-        proposals = Tagger(self.columns, crf, self.params.features).propose(texts)
-        table, marks = proposals.batch.tokens.table.tolist(), [[] for _ in texts]  # type: ignore[var-annotated]
-        for text, first, after, label in proposals.spans[likeliest(*proposals[2:], threshold, len(table))].tolist():
+        batch, _, spans, probabilities = Tagger(self.columns, crf, self.params.features).propose(texts)
+        table, marks = batch.tokens.table.tolist(), [[] for _ in texts]  # type: ignore[var-annotated]
+        kept = likeliest(spans, pooled(spans, probabilities), threshold, len(table))
+        for text, first, after, label in spans[kept].tolist():
             marks[text].append(Mark(table[first][START], table[after - 1][END], self.labels[label]))
         return list(map(tuple, marks))
