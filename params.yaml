@@ -54,6 +54,7 @@ train_crf:
   features:
     - token @-2..2
     - token[0]+token[1] @-2..1
+    - kind
     - kind[-1]+kind[0]+kind[1]
     - term @-1..1
     - term[0]+token[-1]

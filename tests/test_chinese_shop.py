@@ -70,6 +70,14 @@ def test_offsets_are_in_the_text_as_given(chinese, query, spans):
     assert spans <= found(chinese.parse(query))
 
 
+@pytest.mark.parametrize("signs", ["🌸🌸", "『』"])
+def test_signs_that_training_never_saw_stay_out_of_spans(chinese, signs):
+    spans = [span.text for result in chinese.parse_many(QUERIES) for span in result.spans]
+    decorated = chinese.parse_many(signs[0] + query + signs[1] for query in QUERIES)
+    kept = [span.text for result in decorated for span in result.spans]
+    assert not set(signs) & set("".join(kept)) and len(kept) > 0.95 * len(spans)
+
+
 def test_spellings_and_aliases_share_a_value_and_keep_their_text(chinese):
     brands = [result.spans[0] for result in chinese.parse_many(["NIKE鞋", "Nike鞋", "nike鞋", "阿迪卫衣"])]
     assert [(span.text, span.value) for span in brands] == [

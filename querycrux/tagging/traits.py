@@ -8,6 +8,7 @@ from functools import partial
 Trait = Callable[[str], object]
 
 _NUMERALS = set("零〇一二两三四五六七八九十百千万幺俩仨半几")
+_SIGNS = {"So": "☺", "Sk": "☺", "Ps": "(", "Pe": ")"}  # by Unicode category, so that a few examples teach them all
 
 
 def _kind(character: str) -> str:
@@ -17,7 +18,7 @@ def _kind(character: str) -> str:
         return "N"
     if character.isalpha():
         return "x" if character.lower() != character.upper() else "H"
-    return character
+    return _SIGNS.get(unicodedata.category(character), character)
 
 
 def _without_repeats(text: str) -> str:
@@ -25,7 +26,7 @@ def _without_repeats(text: str) -> str:
 
 
 def kind(token: str) -> str:
-    """Digit, Chinese numeral, other Chinese character, word or symbol. Numbers keep their length."""
+    """Digit, Chinese numeral, other Chinese character, word or sign. Numbers keep their length."""
     return f"9*{len(token)}" if token.isdigit() else _without_repeats("".join(map(_kind, token)))
 
 

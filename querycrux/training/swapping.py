@@ -3,9 +3,9 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import chain, cycle
 
 from querycrux.examples import LOG, STARTER, Domain, Example, Mark, Piece
 from querycrux.lexicon.terms import Term
@@ -14,7 +14,26 @@ from querycrux.text.tokens import split
 from querycrux.training.params import Swaps
 
 SURE = 0.8  # the least score of a term mined from the logs
-BARE_TERMS = 3000
+BARE_TERMS, DECORATED = 3000, 0.15
+# What people put around a query. Few labelled rows hold these, and an unseen sign would pass for part of a name.
+_DECORATIONS = [
+    "🔥 ",
+    "✨ ",
+    "👉 ",
+    "★ ",
+    " ❤",
+    " 😊",
+    " 🙏",
+    " 👍",
+    "【 】",
+    "《 》",
+    "「 」",
+    "[ ]",
+    "( )",
+    '" "',
+    "# #",
+    " ~",
+]
 _FILLERS = {
     "zh": ["嗯", "那个", "呃", "就是", "啊", "哎", "对了", "然后"],
     "en": ["um ", "uh ", "like ", "oh ", "so ", "well ", "you know "],
@@ -50,7 +69,8 @@ class Swapper:
         marked = [(row, row.pieces()) for row in rows if row.marks]
         for _ in range(params.times):
             for row, pieces in marked:
-                text, marks = _joined(self._spoken(self._swapped(pieces, params), params))
+                spoken = self._spoken(self._swapped(pieces, params), params)
+                text, marks = _joined(_decorated(spoken, params.noise / 3, self.chance))
                 yield replace(row, text=text, marks=marks, swapped=True)
 
     def _swapped(self, pieces: list[Piece], params: Swaps) -> Iterator[Piece]:
@@ -77,6 +97,11 @@ class Swapper:
         for text, mark in pieces:
             spoken = text if mark else _COMMA.sub(pause, text)
             yield _PUNCTUATION.sub("", spoken) if unpunctuated and not mark else spoken, mark
+
+
+def _decorated(pieces: Iterable[Piece], share: float, chance: random.Random) -> Iterator[Piece]:
+    before, after = chance.choice(_DECORATIONS).split(" ") if chance.random() < share else ("", "")
+    return chain([(before, None)], pieces, [(after, None)])
 
 
 def _joined(pieces: Iterator[Piece]) -> tuple[str, tuple[Mark, ...]]:
@@ -109,6 +134,8 @@ def bare_terms(terms: Sequence[Term], domain: Domain, seed: int) -> list[Example
     for term in terms:
         labels[term.text.lower()].add(term.label)
     plain = [term for term in terms if term.label in domain.labels and len(labels[term.text.lower()]) == 1]
-    drawn = sorted(random.Random(seed).sample(plain, len(plain)), key=lambda term: not term.own)[:BARE_TERMS]
-    texts = [(normalize(term.text).strip(), term.label) for term in drawn]
-    return [Example(text, (Mark(0, len(text), label),), LOG, swapped=True) for text, label in texts]
+    chance, rows = random.Random(seed), []
+    for term in sorted(chance.sample(plain, len(plain)), key=lambda term: not term.own)[:BARE_TERMS]:
+        pieces = [(normalize(term.text).strip(), Mark(0, 0, term.label))]
+        rows.append(Example(*_joined(_decorated(pieces, DECORATED, chance)), LOG, swapped=True))
+    return rows
