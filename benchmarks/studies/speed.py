@@ -3,6 +3,7 @@
 Every query is distinct and is timed once. The warm-up uses other texts.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -37,6 +38,7 @@ COMMAND = [sys.executable, "-m", "querycrux"]
 
 
 def seconds(call: Callable[..., object], *arguments: object) -> float:
+    gc.freeze()  # or a pass over the corpora and both sides' models would count against whichever call it fell in
     started = time.perf_counter()
     call(*arguments)
     return time.perf_counter() - started

@@ -45,13 +45,18 @@ class Crf:
 @kernel
 def _scores(keys: Ints, index: Ints, starts: np.ndarray, tags: np.ndarray, weights: Floats, bias: Floats) -> Floats:
     features, scores = find_keys(index, keys), np.empty((len(keys), len(bias)), np.float32)
+    # Unsigned, since Numba tests each signed index for being negative.
+    firsts, afters = np.empty(keys.shape[1], np.uint64), np.empty(keys.shape[1], np.uint64)
     for token in range(len(keys)):
+        row, known = scores[token], 0
         for tag in range(len(bias)):
-            scores[token, tag] = bias[tag]
-        for feature in features[token]:
-            if feature != ABSENT:
-                for at in range(starts[feature], starts[feature + 1]):
-                    scores[token, tags[at]] += weights[at]
+            row[tag] = bias[tag]
+        for feature in features[token]:  # with no branch, so that these reads from memory overlap
+            firsts[known], afters[known] = starts[feature], starts[feature + 1]
+            known += feature != ABSENT
+        for feature in range(known):
+            for at in range(firsts[feature], afters[feature]):
+                row[np.uint16(tags[at])] += weights[at]
     return scores
 
 

@@ -1,6 +1,6 @@
 """What people click after a query with several products, which tells the one that they wanted."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -60,15 +60,10 @@ def count_votes(lexicon: Lexicon, clicks: pa.Table) -> tuple[pa.Table, pa.Table]
 
 def map_clicks(votes: pa.Table) -> ClickMap:
     """From a query's several products to the one that people go on to click."""
-    tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for names, clicked, count in zip(*votes.to_pydict().values(), strict=True):
-        tallies[names][clicked] += count
-    return {
-        tuple(names.split(_APART)): best
-        for names, tally in tallies.items()
-        for best, count in tally.most_common(1)
-        if count >= max(LEAST_CLICKS, LEAST_AGREEMENT * tally.total())
-    }
+    totals = votes.group_by("products").aggregate([("count", "sum")])
+    enough = votes.filter(pc.field("count") >= LEAST_CLICKS).join(totals, "products")
+    agreed = enough.filter(pc.field("count") >= pc.field("count_sum") * LEAST_AGREEMENT)
+    return {tuple(row["products"].split(_APART)): row["clicked"] for row in agreed.to_pylist()}
 
 
 def product_name(written: str, lexicon: Lexicon) -> str:

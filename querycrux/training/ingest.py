@@ -105,15 +105,12 @@ class _Ingester:
         }
 
     def labelled(self, kind: str) -> list[list[Example]]:
-        return [
-            [
-                replace(
-                    labels.normalized(row), source=STARTER if self.is_old(file, kind) else OWN, file=file.as_posix()
-                )
-                for row in read_labelled(file, self.tally(file))
-            ]
-            for file in self.files(kind)
-        ]
+        def rows(file: Path) -> Iterator[Example]:
+            source, name = STARTER if self.is_old(file, kind) else OWN, file.as_posix()
+            for row in read_labelled(file, self.tally(file)):
+                yield replace(labels.normalized(row), source=source, file=name)
+
+        return [list(rows(file)) for file in self.files(kind)]
 
     def corpus(self, catalogs: list[Catalog], held_out: Collection[str]) -> list[str]:
         """A stable sample of the titles and the corpus's lines."""
