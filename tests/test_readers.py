@@ -108,6 +108,12 @@ def test_skipped_rows_are_counted_by_reason(tmp_path):
     assert (tally.read, dict(tally.skipped)) == (1, {"blank": 1, "no query": 1, "over 1,000 characters": 1})
 
 
+@pytest.mark.parametrize("count", ["1250", "1,250", "1.250", "1 250", "1250.0", "1.25E+03", "1.250E+03", "1.25k"])
+def test_a_count_reads_the_same_however_it_is_written(tmp_path, count):
+    [search] = read_log(write(tmp_path / "log.csv", "query,count", f'socks,"{count}"'), {}, Tally())
+    assert search.times == 1250
+
+
 def test_a_date_is_read_where_it_is_certain_and_reported_where_it_is_not(tmp_path):
     times, tally = ["2026-10-03 08:00", "2026/10/3", "46298", "1791000000", "03/10/2026"], Tally()
     log = write(tmp_path / "log.csv", "query,date", *(f"socks,{time}" for time in times))

@@ -68,9 +68,8 @@ def read_log(path: Path, columns: Mapping[str, str], tally: Tally) -> Iterator[S
 @lru_cache(maxsize=10_000)
 def _count(cell: str) -> int:
     """Counts are whole, so a mark before three digits groups thousands. Of a range, the lower end is taken."""
-    found = re.search(
-        r"(\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d\b)?)\s*([万kK]?)", re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d))", "", cell)
-    )
+    ungrouped = re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d|[eE]\+?\d))", "", cell)
+    found = re.search(r"(\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d\b)?)\s*([万kK]?)", ungrouped)
     if not found:
         return 1
     return max(1, round(min(1e12, float(found[1].replace(",", ".")) * {"": 1, "万": 10_000}.get(found[2], 1000))))
