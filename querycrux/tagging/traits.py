@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 Trait = Callable[[str], object]
 
@@ -22,7 +23,7 @@ def _kind(character: str) -> str:
 
 
 def _without_repeats(text: str) -> str:
-    return re.sub(r"(.)\1+", r"\1", text)
+    return "".join([character for character, _ in groupby(text)])
 
 
 def kind(token: str) -> str:
