@@ -5,6 +5,7 @@ seed: 1
 code: .  # where dvc.yaml finds the code that each stage depends on
 
 ingest:
+  encoding: auto
   columns: {}  # a field's header, where it isn't a usual one: {query: Suchbegriff}
   dev_share: 0.06
   test_share: 0.1  # used only when data/test is empty
@@ -127,6 +128,10 @@ train_intent:
     - inside:product
     - before:product+after:product
 
+catalog:  # pretrained models that teach word meaning at training time; null does without
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  reranker: null
+
 package:
   threshold: 0.4
   brevity: 1.5
@@ -153,6 +158,9 @@ gate:
   tolerance: 0.02
   most_changed: 0.1
   least_queries: 100
+
+releases:
+  keep: 10
 
 schedule:
   settle_seconds: 20

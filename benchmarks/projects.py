@@ -13,7 +13,7 @@ from benchmarks import shops, taggers
 from benchmarks.corpora import HERE, Corpora
 from querycrux.project.create import KINDS, create, override_params
 from querycrux.project.layout import dvc
-from querycrux.training.store import read_json
+from querycrux.training.data.store import read_json
 
 RUNS = HERE / "runs"
 

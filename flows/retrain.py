@@ -8,7 +8,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed, State
 
-from querycrux.errors import BusyError
+from querycrux.base.errors import BusyError
 from querycrux.project.retrain import Outcome, retrain
 
 

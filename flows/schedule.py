@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from querycrux.errors import QuerycruxError
+from querycrux.base.errors import QuerycruxError
+from querycrux.training.data.store import digest
 from querycrux.training.params import load_params
-from querycrux.training.store import digest
 
 STARTUP_SECONDS = 180
 

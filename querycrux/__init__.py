@@ -1,7 +1,7 @@
 """Query understanding that a shop can train and run itself."""
 
 from querycrux import telemetry
-from querycrux.errors import QuerycruxError
+from querycrux.base.errors import QuerycruxError
 from querycrux.model import Model, load
 from querycrux.result import Result, Span
 from querycrux.search.query import search_query

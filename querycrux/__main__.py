@@ -1,3 +1,3 @@
-from querycrux.cli import main
+from querycrux.cli.main import main
 
 main()

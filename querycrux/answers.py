@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from querycrux.batching import batched
-from querycrux.errors import QueryError
+from querycrux.base.batching import batched
+from querycrux.base.errors import QueryError
 from querycrux.explain import explain
 from querycrux.model import Model
 from querycrux.text.normalize import check_query

@@ -1,163 +1,81 @@
 """A trained model: one folder, opened for parsing."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
-from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
-import numpy as np
+from querycrux.base.batching import batched
+from querycrux.base.errors import ModelError, QueryError
+from querycrux.base.examples import Domain
+from querycrux.catalog.terms import Lexicon
+from querycrux.result import Result
+from querycrux.steps.assemble import Assemble
+from querycrux.steps.batch import Batch, Step, Stored
+from querycrux.steps.categorize import Categorize
+from querycrux.steps.choose import Choose
+from querycrux.steps.correct import Correct
+from querycrux.steps.link import Link
+from querycrux.steps.numbers import ReadNumbers
+from querycrux.steps.override import ApplyOverrides, FindOverrides, default_overrides
+from querycrux.steps.rank import Rank
+from querycrux.steps.tag import KeepLikeliest, Tag
+from querycrux.steps.values import ReadValues
+from querycrux.text.normalize import check_query
 
-from querycrux.errors import ModelError, QueryError
-from querycrux.examples import Domain
-from querycrux.intent.decision import CENTRAL_RANK, decide
-from querycrux.intent.network import UNWATCHED, Network, kinds_of
-from querycrux.kernels import Floats, Ints, kernel, read_arrays
-from querycrux.lexicon.terms import Meaning
-from querycrux.overrides import Overrides, default_overrides
-from querycrux.result import Result, Span
-from querycrux.roles import PRICE, PRODUCT, ROLES, WANTED
-from querycrux.search.filters import result_of
-from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import CRF_FILE, Crf, likeliest, pooled
-from querycrux.tagging.encoder import Encoder
-from querycrux.tagging.features import Features
-from querycrux.tagging.tagger import CONTEXT_FILE, Context, Proposals, Tagger
-from querycrux.text.normalize import check_query, normalize, original_range, origins
-from querycrux.text.tokens import END, START
-from querycrux.values.budgets import find_budget
-from querycrux.values.slots import resolve
-
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
+SHOP_STEPS: list[type[Step]] = [
+    *(FindOverrides, Correct, Tag, Choose, ApplyOverrides, ReadNumbers, ReadValues),
+    *(Link, Categorize, Rank, Assemble),
+]
+SLOT_STEPS: list[type[Step]] = [FindOverrides, Tag, KeepLikeliest, ApplyOverrides, ReadValues, Link, Assemble]
 _BATCH = 128  # enough to fill the matrix products, and few enough to stay in the processor's cache
 
-
-class Found(NamedTuple):
-    """A span in the normalised text."""
-
-    start: int
-    end: int
-    label: str
-    role: str
-    confidence: float
-    is_central: bool
+AnyStep = TypeVar("AnyStep", bound=Step)
 
 
 class Model:
     """Safe to share between threads, and to pickle for other processes, which open its folder again."""
 
     def __init__(self, folder: Path, manifest: dict[str, Any], overrides: Path | None = None) -> None:
-        self.folder, self.manifest = folder, manifest
-        features = manifest["features"]
-        columns, context = Columns.load(list(chain(*features.values())), folder, folder, folder), None
-        if features["context"]:
-            context = Context(Encoder(read_arrays(folder / CONTEXT_FILE)), Features(features["context"], columns.names))
-        self.lexicon = columns.lexicon
-        self.tagger = Tagger(columns, Crf.load(folder / CRF_FILE), features["crf"], context)
-        self.labels: list[str] = self.tagger.crf.labels
-        self.domain = Domain(self.labels, manifest["is_shop"])
-        self.network = Network.load(folder) if self.domain.is_shop else None
-        self.overrides = Overrides(overrides) if overrides else None
-        self.features = Features(features["intent"], columns.names)
-        self.calibration = np.array(manifest["calibration"], np.float32)
+        self.folder, self.manifest, self.overrides = folder, manifest, overrides
+        self.lexicon, self.domain = Lexicon.load(folder), Domain(manifest["labels"], manifest["is_shop"])
+        stored = Stored(folder, manifest, self.lexicon, overrides)
+        self.steps = [step(stored) for step in (SHOP_STEPS if self.domain.is_shop else SLOT_STEPS)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self.folder, self.overrides.path if self.overrides else False, self.version)
+        return _reopen, (self.folder, self.overrides or False, self.version)
 
     @property
     def version(self) -> str:
         return self.manifest["version"]
 
+    def step(self, kind: type[AnyStep]) -> AnyStep:
+        return next(step for step in self.steps if isinstance(step, kind))
+
     def parse(self, query: str, today: date | None = None) -> Result:
         """`today` is the day that dates such as "tomorrow" are counted from."""
-        return self._parse([query], today)[0]
+        return self.run([query], today).results[0]
 
     def parse_many(self, queries: Iterable[str], today: date | None = None) -> list[Result]:
         if isinstance(queries, str):
             raise QueryError("parse_many takes a list of queries: use parse for one")
-        texts = list(queries)
-        return [result for at in range(0, len(texts), _BATCH) for result in self._parse(texts[at : at + _BATCH], today)]
+        return [result for texts in batched(queries, _BATCH) for result in self.run(texts, today).results]
 
-    def judge(self, proposals: Proposals, attention: Floats = UNWATCHED) -> Floats:
-        assert self.network
-        batch, candidates = proposals.batch, kinds_of(proposals.spans, proposals.listed)
-        return self.network.judge(batch.tokens.bounds, self.features(batch), candidates, attention)
-
-    def _parse(self, texts: Sequence[str], today: date | None) -> list[Result]:
+    def run(self, texts: Sequence[str], today: date | None = None, explained: bool = False) -> Batch:
+        """All that the steps found, where `parse` keeps only the results."""
         for text in texts:
             check_query(text)
-        normalized = list(map(normalize, texts))
-        found = self._find(normalized)
-        if self.overrides and self.overrides.refresh():
-            for at, marks in enumerate(map(self.overrides.marks, normalized)):
-                if marks is not None:
-                    central = next((mark for mark in marks if mark.is_central and self.network), None)
-                    found[at] = [Found(*mark, mark is central) for mark in marks]
-        return [self._result(*row, today) for row in zip(texts, normalized, found, strict=True)]
-
-    def _find(self, normalized: Sequence[str]) -> list[list[Found]]:
-        proposals = self.tagger.propose(normalized)
-        table, spans, probabilities = proposals.batch.tokens.table, proposals.spans, proposals.probabilities
-        found: list[list[Found]] = [[] for _ in normalized]
-        if not len(spans):
-            return found
-        if self.network:
-            product = self.labels.index(PRODUCT)
-            evidence = table, proposals.listed, spans, probabilities, self.judge(proposals)
-            decided = decide(*evidence, product, self.calibration, self.manifest["brevity"])
-        else:
-            decided = pooled(spans, probabilities), probabilities, np.zeros(len(spans), np.int64)
-        kept = likeliest(spans, decided[0], self.manifest["threshold"], len(table))
-        for text, start, end, label, role, percent, is_central in _rows(table, spans, kept, *decided).tolist():
-            found[text].append(Found(start, end, self.labels[label], ROLES[role], percent / 100, is_central))
-        return found
-
-    def _result(self, text: str, normalized: str, found: list[Found], today: date | None) -> Result:
-        found, price = _with_budget(found, normalized) if self.network else (found, None)
-        offsets, central, spans = origins(text), None, []
-        for start, end, label, role, confidence, is_central in found:
-            value, own_id, known = self._meaning(label, normalized[start:end], today)
-            if offsets:
-                start, end = original_range(offsets, start, end)
-            spans.append(Span(label, text[start:end], start, end, value, role, confidence, own_id, known))
-            if is_central:
-                central = spans[-1]
-        return result_of(text, spans, central, price)
-
-    def _meaning(self, label: str, written: str, today: date | None) -> Meaning | tuple[int, None, bool]:
-        words = written.lower().split()
-        if meaning := self.lexicon.meaning(label, "".join(words)):
-            return meaning
-        kind = self.manifest["values"].get(label)
-        value = resolve(kind, written, today) if kind else None
-        return " ".join(words) if value is None else value, None, False  # type: ignore[return-value]
-
-
-def _with_budget(found: list[Found], normalized: str) -> tuple[list[Found], dict[str, float] | None]:
-    """A budget displaces the spans that it overlaps, unless one is the central product, whose name it then is."""
-    if not (budget := find_budget(normalized)):
-        return found, None
-    displaced = [span for span in found if span.start < budget.end and budget.start < span.end]
-    if any(span.is_central for span in displaced):
-        return found, None
-    spans = [Found(budget.start, budget.end, PRICE, WANTED, 1.0, False), *(s for s in found if s not in displaced)]
-    bounds = {"min": budget.min, "max": budget.max, "about": budget.about}
-    return sorted(spans), {name: amount for name, amount in bounds.items() if amount is not None}
-
-
-@kernel
-def _rows(table: Ints, spans: Ints, kept: Ints, ranks: Floats, confidences: Floats, roles: Ints) -> Ints:
-    rows = np.empty((len(kept), 7), np.int64)
-    for row, span in enumerate(kept):
-        text, first, after, label = spans[span]
-        start, end, percent = table[first, START], table[after - 1, END], round(100 * confidences[span])
-        rows[row] = text, start, end, label, roles[span], percent, int(ranks[span] == CENTRAL_RANK)
-    return rows
+        batch = Batch(texts, today, explained)
+        for step in self.steps:
+            step(batch)
+        return batch
 
 
 @lru_cache(maxsize=1)
@@ -166,6 +84,11 @@ def _reopen(folder: Path, overrides: Path | bool, version: str) -> Model:
     if (model := load(folder, overrides)).version != version:
         raise ModelError(f"{folder} holds {model.version} here, and {version} where the work began: copy it again")
     return model
+
+
+def checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def load(folder: str | PathLike[str] = "models/current", overrides: Path | bool = True) -> Model:
@@ -182,6 +105,9 @@ def load(folder: str | PathLike[str] = "models/current", overrides: Path | bool 
             raise ModelError(
                 f"{folder} has format {manifest['format']}, and this release reads {FORMAT}: upgrade querycrux"
             )
+        for name, expected in manifest["files"].items():
+            if checksum(path / name) != expected:
+                raise ValueError(f"{name} is not the file that {MANIFEST} lists")
         return Model(path, manifest, overrides or None)
     except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
         raise ModelError(f"{folder} is damaged ({type(error).__name__}: {error}): copy or train it again") from error

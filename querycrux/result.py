@@ -8,6 +8,8 @@ SURE = 0.9  # the confidence from which an answer may be filtered on
 class Filters(dict[str, Any]):
     """A mapping that cannot be changed, shaped like the JSON."""
 
+    __slots__ = ()
+
     def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
         raise TypeError("a result cannot be changed: use to_dict() for a copy")
 
@@ -20,10 +22,13 @@ class Filters(dict[str, Any]):
         return Filters, (dict(self),)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            key: value.to_dict() if isinstance(value, Filters) else list(value) if isinstance(value, tuple) else value
-            for key, value in self.items()
-        }
+        return {key: value if type(value) is str else _plain(value) for key, value in self.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Filters):
+        return value.to_dict()
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
 class Span(NamedTuple):
@@ -36,6 +41,19 @@ class Span(NamedTuple):
     confidence: float
     id: str | None = None  # the shop's own id for the value
     known: bool = False  # whether the shop's own lexicon or catalogue has the value
+    spellings: tuple[str, ...] = ()  # every catalogue cell that holds the value; not part of the JSON
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(zip(_SPAN_KEYS, self, strict=False))
+
+
+_SPAN_KEYS = Span._fields[:-1]
+
+
+class Category(NamedTuple):
+    path: str
+    id: str | None
+    confidence: float
 
 
 class Result(NamedTuple):
@@ -44,12 +62,21 @@ class Result(NamedTuple):
     spans: tuple[Span, ...]
     filters: Filters
     remainder: str  # the words that no span explains
+    corrected: str | None = None
+    sort: str | None = None
+    categories: tuple[Category, ...] = ()
+    items: tuple[Filters, ...] = ()
+    ranking: Any = None  # what a search plan needs of the model; not part of the JSON
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
-            "central": self.central and self.central._asdict(),
-            "spans": [span._asdict() for span in self.spans],
+            "corrected": self.corrected,
+            "central": self.central and self.central.to_dict(),
+            "spans": [span.to_dict() for span in self.spans],
             "filters": self.filters.to_dict(),
             "remainder": self.remainder,
+            "sort": self.sort,
+            "categories": [category._asdict() for category in self.categories],
+            "items": [item.to_dict() for item in self.items],
         }

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from querycrux.errors import QuerycruxError
-from querycrux.examples import Domain
+from querycrux.base.errors import QuerycruxError
+from querycrux.base.examples import Domain
+from querycrux.training.data.store import NOT_NEEDED, read_json
 from querycrux.training.params import Params, load_params
-from querycrux.training.store import read_json
 
 OUT = Path("out")
 
@@ -32,7 +32,7 @@ def run(stage: Callable[[Params, Path], None]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         stage(load_params(), folder)
         if not any(folder.iterdir()):  # DVC has no conditions, and warns of an empty output
-            (folder / "not-needed.txt").write_text("This domain does without this stage.\n")
+            (folder / NOT_NEEDED).write_text("This domain does without this stage.\n")
     except (QuerycruxError, OSError) as error:
         sys.exit(f"error: {error}")
     print(f"{stage.__name__} took {time.monotonic() - started:.0f} s")

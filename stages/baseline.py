@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from querycrux.lexicon.terms import Lexicon
+from querycrux.catalog.terms import Lexicon
+from querycrux.papers import baselines
 from querycrux.stages import OUT, read_domain, run
-from querycrux.training import baselines
+from querycrux.training.data.store import read_examples, write_json
 from querycrux.training.params import Params
-from querycrux.training.store import read_examples, write_json
 
 
 def baseline(params: Params, out: Path) -> None:

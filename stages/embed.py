@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from querycrux.stages import OUT, read_texts, run
-from querycrux.training import embeddings, word_classes
+from querycrux.training.data import embeddings, word_classes
+from querycrux.training.data.store import read_terms, write_vectors
 from querycrux.training.params import Params
-from querycrux.training.store import read_terms, write_vectors
 
 
 def embed(params: Params, out: Path) -> None:

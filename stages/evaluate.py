@@ -1,12 +1,12 @@
 from pathlib import Path
 
+from querycrux.evaluation import methods as evaluation
+from querycrux.evaluation.diagnosis import diagnose
+from querycrux.evaluation.scoring import share
 from querycrux.model import load
-from querycrux.scoring import share
 from querycrux.stages import OUT, run
-from querycrux.training import evaluation
-from querycrux.training.diagnosis import diagnose
+from querycrux.training.data.store import read_examples, read_json, write_json
 from querycrux.training.params import Params
-from querycrux.training.store import read_examples, read_json, write_json
 
 
 def evaluate(params: Params, out: Path) -> None:

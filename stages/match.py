@@ -4,14 +4,14 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from querycrux.batching import batched
-from querycrux.lexicon.terms import Lexicon
+from querycrux.base.batching import batched
+from querycrux.base.workers import Workers
+from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, run
-from querycrux.training.clicks import read_clicks
-from querycrux.training.matching import sample_logs, tag_logs
+from querycrux.training.data.clicks import read_clicks
+from querycrux.training.data.matching import sample_logs, tag_logs
+from querycrux.training.data.store import examples_table, read_terms, write_json
 from querycrux.training.params import Params
-from querycrux.training.store import examples_table, read_terms, write_json
-from querycrux.workers import Workers
 
 SHARD_QUERIES = 50_000
 

@@ -2,15 +2,16 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from querycrux.examples import LOG
+from querycrux.base.examples import LOG
+from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import CRF_FILE, Crf
 from querycrux.tagging.tagger import Tagger
-from querycrux.training.pairs import build_pairs
+from querycrux.training.data.store import read_examples, read_terms
+from querycrux.training.data.swapping import Swapper, bare_terms
+from querycrux.training.network.pairs import build_pairs
 from querycrux.training.params import Params
-from querycrux.training.store import read_examples, read_terms
-from querycrux.training.swapping import Swapper, bare_terms
 
 
 def pairs(params: Params, out: Path) -> None:
@@ -22,7 +23,7 @@ def pairs(params: Params, out: Path) -> None:
     swapper = Swapper(rows, terms, params.language, params.seed + 1)
     rows += swapper.variants(labelled, settings)
     rows += bare_terms(terms, domain, params.seed)
-    columns = Columns.load(declared, OUT / "match", OUT / "embed", OUT / "train_crf")
+    columns = Columns.load(declared, Lexicon.load(OUT / "match"), OUT / "embed", OUT / "train_crf")
     tagger = Tagger(columns, Crf.load(OUT / "train_crf" / CRF_FILE), declared)
     pq.write_table(build_pairs(rows, tagger, declared, params.seed), out / "pairs.parquet")
 

@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from querycrux.errors import DataError
-from querycrux.lexicon.terms import Lexicon
-from querycrux.scoring import share
+from querycrux.base.errors import DataError
+from querycrux.catalog.terms import Lexicon
+from querycrux.evaluation.scoring import share
+from querycrux.papers.baselines import candidates_by_protocol
 from querycrux.stages import OUT, read_domain, read_texts, run
-from querycrux.training.baselines import candidates_by_protocol
+from querycrux.training.data.sampling import stable_random
+from querycrux.training.data.store import read_examples, write_json
 from querycrux.training.params import Params
-from querycrux.training.sampling import lot
-from querycrux.training.store import read_examples, write_json
 
 
 def paper(params: Params, out: Path) -> None:
@@ -20,13 +20,13 @@ def paper(params: Params, out: Path) -> None:
 def compare(params: Params) -> dict:
     import torch  # slow to import, and seldom needed
 
-    from querycrux.training.embeddings import Segmenter, train_vectors
-    from querycrux.training.paper import PaperModel, single_term_pairs
+    from querycrux.papers.central_intention import PaperModel, single_term_pairs
+    from querycrux.training.data.embeddings import Segmenter, train_vectors
 
     settings, lexicon, segment = params.paper, Lexicon.load(OUT / "match"), Segmenter(params.language)
     texts, rows = read_texts("match/traffic", "ingest/corpus"), read_examples(OUT / "ingest/test.parquet")
     pairs = single_term_pairs(texts, lexicon, segment, settings, params.seed)
-    held_out = {pair.text for pair in pairs if lot(pair.text, "paper") < 0.1}
+    held_out = {pair.text for pair in pairs if stable_random(pair.text, "paper") < 0.1}
     train = [pair for pair in pairs if pair.text not in held_out][: settings.queries]
     used = {pair.text for pair in train}
     test = [pair._replace(corrupted=pair.corrupted[:1]) for pair in pairs if pair.text not in used][

@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from querycrux.evaluation.report import render_report
 from querycrux.stages import OUT, run
 from querycrux.training.params import Params
-from querycrux.training.report import render_report
 
 
 def report(params: Params, out: Path) -> None:

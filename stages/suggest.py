@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from querycrux.evaluation import suggestions
 from querycrux.model import load
 from querycrux.stages import OUT, run
 from querycrux.text.normalize import MAX_QUERY_LENGTH
-from querycrux.training import suggestions
 from querycrux.training.params import Params
 
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from querycrux.lexicon.terms import Lexicon
+from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, read_domain, run
+from querycrux.training.data.store import read_examples, write_examples
 from querycrux.training.params import Params
-from querycrux.training.store import read_examples, write_examples
-from querycrux.training.teaching import taught_by_lexicon, taught_by_teacher
+from querycrux.training.teachers.labelling import taught_by_lexicon, taught_by_teacher
 
 
 def teach(params: Params, out: Path) -> None:

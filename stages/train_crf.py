@@ -2,21 +2,21 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.examples import LOG
-from querycrux.lexicon.terms import Lexicon
-from querycrux.lexicon.words import Vocabulary
+from querycrux.base.examples import LOG
+from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.columns import PATTERNS, POS, Columns
 from querycrux.tagging.crf import CRF_FILE
 from querycrux.tagging.sources import POS_FEATURES
 from querycrux.tagging.tagger import CONTEXT_FILE
-from querycrux.training.adaptation import train_adapted
-from querycrux.training.crf import CrfTrainer
-from querycrux.training.crf_search import search
+from querycrux.tagging.words import Vocabulary
+from querycrux.training.crf.adaptation import train_adapted
+from querycrux.training.crf.search import search
+from querycrux.training.crf.trainer import CrfTrainer
+from querycrux.training.data.sampling import within_budget
+from querycrux.training.data.store import read_examples, read_terms, read_vectors, write_json
+from querycrux.training.data.swapping import Swapper, bare_terms
 from querycrux.training.params import Params
-from querycrux.training.sampling import within_budget
-from querycrux.training.store import read_examples, read_terms, read_vectors, write_json
-from querycrux.training.swapping import Swapper, bare_terms
 
 LEAST_CONTEXT_ROWS = 500  # fewer give the BiLSTM too few steps to learn in
 _POS_SETTINGS = {
@@ -51,7 +51,7 @@ def train_crf(params: Params, out: Path) -> None:
     rows += bare_terms(terms, domain, params.seed) if domain.is_shop or not labelled else []
     crf, rows = train_adapted(trainer, rows)
     if settings.context.weight and not domain.is_shop and len(labelled) >= LEAST_CONTEXT_ROWS:
-        from querycrux.training.context import with_context  # torch is slow to import
+        from querycrux.training.network.context import with_context  # torch is slow to import
 
         crf, context = with_context(rows + unread, trainer, crf, read_vectors(OUT / "embed/vectors.parquet"))
         np.savez(out / CONTEXT_FILE, allow_pickle=False, **context)

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import querycrux
-from querycrux.errors import ModelError, QueryError
+from querycrux.base.errors import ModelError, QueryError
 from querycrux.project.layout import dvc
 from tests.imports import ROOT
 from tests.projects import run, write

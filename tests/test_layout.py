@@ -18,7 +18,16 @@ def test_a_stage_depends_on_all_the_source_that_it_imports(name):
 
 
 def test_imports_point_one_way():
-    layers = {"training": 1, "project": 2, "stages": 3, "flows": 3, "cli.py": 4, "__main__.py": 4}
+    layers = {
+        "training": 1,
+        "papers": 1,
+        "evaluation": 1,
+        "project": 2,
+        "stages": 3,
+        "flows": 3,
+        "cli": 4,
+        "__main__.py": 4,
+    }
 
     def layer(file):
         return max(layers.get(part, 0) for part in file.relative_to(ROOT).parts)
@@ -29,7 +38,7 @@ def test_imports_point_one_way():
 
 def test_the_runtime_imports_no_training_library_and_switches_telemetry_off():
     code = (
-        "import os, sys, querycrux.cli, querycrux.server.app, querycrux.scoring;"
+        "import os, sys, querycrux.cli.main, querycrux.server.app, querycrux.evaluation.scoring;"
         "heavy = {'torch', 'gensim', 'dvc', 'prefect', 'spacy', 'jieba'};"
         "print(heavy & set(sys.modules), os.environ['DVC_NO_ANALYTICS'])"
     )

@@ -9,26 +9,26 @@ import pytest
 import torch
 from ruamel.yaml import YAML
 
-from querycrux.errors import ParamsError
-from querycrux.examples import OTHER_PRODUCTS, OWN, STARTER, Domain, Example, Mark, with_gaps_noted
-from querycrux.kernels import find_keys, index_keys
-from querycrux.lexicon.terms import Lexicon, Term
+from querycrux.base.errors import ParamsError
+from querycrux.base.examples import OTHER_PRODUCTS, OWN, STARTER, Domain, Example, Mark, with_gaps_noted
+from querycrux.base.kernels import find_keys, index_keys
+from querycrux.catalog.terms import Lexicon, Term
+from querycrux.evaluation.scoring import central_scores, span_scores
 from querycrux.readers.labelled import chunks
-from querycrux.scoring import central_scores, span_scores
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import forward_backward, likeliest, pooled
 from querycrux.tagging.encoder import Encoder
 from querycrux.tagging.features import Features
 from querycrux.tagging.tagger import Context, Tagger
-from querycrux.training.adaptation import train_adapted
-from querycrux.training.attention import AttentionModel
-from querycrux.training.context import with_context
-from querycrux.training.crf import CrfTrainer, attributes
-from querycrux.training.crf_search import search
-from querycrux.training.embeddings import with_synonyms
+from querycrux.training.crf.adaptation import train_adapted
+from querycrux.training.crf.search import search
+from querycrux.training.crf.trainer import CrfTrainer, attributes
+from querycrux.training.data.embeddings import with_synonyms
+from querycrux.training.data.swapping import Swapper
+from querycrux.training.data.word_classes import build_vocabulary, cosine_classes
+from querycrux.training.network.attention import AttentionModel
+from querycrux.training.network.context import with_context
 from querycrux.training.params import Search, Swaps, load_params
-from querycrux.training.swapping import Swapper
-from querycrux.training.word_classes import build_vocabulary, cosine_classes
 from tests.imports import ROOT
 
 PARAMS = load_params(ROOT / "params.yaml")

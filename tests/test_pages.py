@@ -5,10 +5,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from querycrux.examples import Example, Mark
-from querycrux.training.diagnosis import diagnose
-from querycrux.training.report import render_report
-from querycrux.training.store import write_json
+from querycrux.base.examples import Example, Mark
+from querycrux.evaluation.diagnosis import diagnose
+from querycrux.evaluation.report import render_report
+from querycrux.training.data.store import write_json
 
 pytestmark = [
     pytest.mark.xdist_group("chinese"),

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from querycrux.errors import DataError
-from querycrux.examples import Mark
+from querycrux.base.errors import DataError
+from querycrux.base.examples import Mark
 from querycrux.readers.catalog import Catalog
 from querycrux.readers.files import Tally, files_under
 from querycrux.readers.labelled import read_labelled

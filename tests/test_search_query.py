@@ -1,7 +1,7 @@
 import json
 
 from querycrux import Span, search_query
-from querycrux.search.filters import result_of
+from querycrux.steps.assemble import result_of
 
 FIELDS = {"text": "title", "category_id": "cid", "brand": "vendor", "color": "colour", "price": "cost"}
 

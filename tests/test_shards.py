@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
-from querycrux.errors import QuerycruxError
-from querycrux.lexicon.terms import Lexicon, Term
+from querycrux.base.errors import QuerycruxError
+from querycrux.base.workers import SCHEDULER, Workers
+from querycrux.catalog.terms import Lexicon, Term
 from querycrux.training import traffic
-from querycrux.training.clicks import read_clicks
-from querycrux.training.matching import sample_logs, tag_logs
+from querycrux.training.data.clicks import read_clicks
+from querycrux.training.data.matching import sample_logs, tag_logs
 from querycrux.training.params import Match
-from querycrux.workers import SCHEDULER, Workers
 from tests.projects import write
 
 NAMES = ["丝袜", "连衣裙", "表带", "手表"]

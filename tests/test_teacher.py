@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from querycrux.errors import ParamsError
-from querycrux.examples import ATTRIBUTE_ROLES, LOG, OTHER_PRODUCTS, Domain, Example, Mark
+from querycrux.base.errors import ParamsError
+from querycrux.base.examples import ATTRIBUTE_ROLES, LOG, OTHER_PRODUCTS, Domain, Example, Mark
 from querycrux.training.params import load_params
-from querycrux.training.teacher import Teacher
-from querycrux.training.teaching import taught_by_teacher
+from querycrux.training.teachers.encoder import Teacher
+from querycrux.training.teachers.labelling import taught_by_teacher
 from tests.imports import ROOT
 from tests.projects import tiny_encoder
 

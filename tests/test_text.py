@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from querycrux.lexicon.terms import Lexicon, Term
-from querycrux.text.normalize import identity, normalize, original_range, origins
+from querycrux.catalog.terms import Lexicon, Term
+from querycrux.text.normalize import match_key, normalize, original_range, origins
 from querycrux.text.privacy import mask
 from querycrux.text.tokens import split, tokenize
 
@@ -15,7 +15,7 @@ from querycrux.text.tokens import split, tokenize
     [("藍色運動鞋", "蓝色运动鞋"), ("ＵＳＢ 风扇", "usb风扇"), ("L’Ore\u0301al", "l'oréal"), ("丝\u200b袜", "丝袜")],
 )
 def test_spellings_of_one_query_share_an_identity(written, same):
-    assert identity(written) == identity(same)
+    assert match_key(written) == match_key(same)
 
 
 def test_offsets_survive_characters_that_change_length():

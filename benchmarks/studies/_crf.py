@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from querycrux.examples import Example
-from querycrux.scoring import Scores, span_scores
+from querycrux.base.examples import Example
+from querycrux.evaluation.scoring import Scores, span_scores
 from querycrux.tagging.columns import Columns
-from querycrux.training.adaptation import train_adapted
-from querycrux.training.crf import CrfTrainer
+from querycrux.training.crf.adaptation import train_adapted
+from querycrux.training.crf.trainer import CrfTrainer
+from querycrux.training.data.store import read_examples
 from querycrux.training.params import load_params
-from querycrux.training.store import read_examples
 
 
 def rows_of(project: Path, split: str) -> list[Example]:

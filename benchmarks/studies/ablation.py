@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained, variant
-from querycrux.training.store import read_json
+from querycrux.training.data.store import read_json
 
 
 def _row(title: str, scores: dict[str, Any], method: str = "querycrux") -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
 from benchmarks.studies._crf import rows_of, scores_of
-from querycrux.examples import Example
+from querycrux.base.examples import Example
 
 TABLE_1 = [
     f"{column} @-1..1"

@@ -3,8 +3,8 @@
 import querycrux
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
-from querycrux.roles import WANTED
-from querycrux.scoring import f_scores
+from querycrux.base.roles import WANTED
+from querycrux.evaluation.scoring import f_scores
 from querycrux.search.query import hard_filters
 
 LABELS = ("brand", "color", "material")

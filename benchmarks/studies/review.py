@@ -4,7 +4,7 @@ from benchmarks.corpora import Corpora, write_rows
 from benchmarks.projects import copy_of, print_table, rebuilt, trained
 from querycrux.model import load
 from querycrux.project.review import choose
-from querycrux.training.store import read_json
+from querycrux.training.data.store import read_json
 
 NAME, CORRECTIONS = "shop_zh_unlabelled", 200
 

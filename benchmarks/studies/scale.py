@@ -18,10 +18,10 @@ import pyarrow.parquet as pq
 
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table
+from querycrux.base.workers import SCHEDULER
 from querycrux.project.create import create
 from querycrux.project.layout import dvc_command
-from querycrux.training.store import digest
-from querycrux.workers import SCHEDULER
+from querycrux.training.data.store import digest
 
 NIGHT_ROWS, CLICKED = 100_000, 0.3
 

@@ -3,14 +3,14 @@
 import random
 
 import spacy
-from spacy.training import Example as Lesson
+from spacy.training import Example as Minibatch
 
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
 from benchmarks.studies._crf import rows_of
-from querycrux.batching import batched
-from querycrux.examples import Mark
-from querycrux.scoring import span_scores
+from querycrux.base.batching import batched
+from querycrux.base.examples import Mark
+from querycrux.evaluation.scoring import span_scores
 from querycrux.training.params import load_params
 
 EPOCHS = 10
@@ -26,7 +26,7 @@ def _scores(name: str) -> list[object]:
         gold.ents = spacy.util.filter_spans(
             filter(None, (gold.char_span(*m[:3], alignment_mode="expand") for m in row.marks))
         )
-        lessons.append(Lesson(nlp.make_doc(row.text), gold))
+        lessons.append(Minibatch(nlp.make_doc(row.text), gold))
     nlp.initialize(lambda: lessons)
     for _ in range(EPOCHS):
         for batch in batched(random.sample(lessons, len(lessons)), 16):

@@ -21,13 +21,13 @@ from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
 from benchmarks.shops import write_texts
 from benchmarks.studies._http import FIGURES, under_load
-from querycrux.examples import LOG
+from querycrux.base.examples import LOG
+from querycrux.papers.baselines import load_parser
 from querycrux.tagging.crf import likeliest
 from querycrux.tagging.tagger import Tagger
-from querycrux.training.baselines import load_parser
-from querycrux.training.crf import CrfTrainer, attributes
+from querycrux.training.crf.trainer import CrfTrainer, attributes
+from querycrux.training.data.store import read_examples
 from querycrux.training.params import load_params
-from querycrux.training.store import read_examples
 
 SETS = {
     "shop_zh": ("zh_keyword", "zh_spoken", "zh_sentence"),

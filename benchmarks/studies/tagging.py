@@ -5,11 +5,11 @@ from itertools import groupby
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained, variant
 from benchmarks.studies._crf import rows_of, scores_of
-from querycrux.examples import Example, Mark
+from querycrux.base.examples import Example, Mark
+from querycrux.evaluation.scoring import Scores, span_scores
 from querycrux.readers.labelled import chunks
-from querycrux.scoring import Scores, span_scores
+from querycrux.training.data.store import read_json
 from querycrux.training.params import load_params
-from querycrux.training.store import read_json
 
 PLAIN = ["token @-2..2", "token[0]+token[1] @-1..0", "shape @-1..1", "prefix:3", "suffix:3"]
 

@@ -3,8 +3,8 @@
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
 from benchmarks.studies._crf import rows_of, scores_of
-from querycrux.examples import OWN
-from querycrux.training.sampling import lot
+from querycrux.base.examples import OWN
+from querycrux.training.data.sampling import stable_random
 
 UNIGRAMS, PATTERNS, CLASSES = ["token @-1..1", "word+word_place @-1..1"], ["pattern:*"], ["word_place+class:* @-1..1"]
 METHODS = {
@@ -20,7 +20,8 @@ SIZES = (100, 200, 400, 600, 861)
 def run(corpora: Corpora) -> None:
     project = trained("hotel_zh")
     train = sorted(
-        (row for row in rows_of(project, "train") if row.source == OWN), key=lambda row: lot(row.text, "curve")
+        (row for row in rows_of(project, "train") if row.source == OWN),
+        key=lambda row: stable_random(row.text, "curve"),
     )
     test = rows_of(project, "test")
     curves = {

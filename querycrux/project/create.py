@@ -10,13 +10,15 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from querycrux.errors import DataError, QuerycruxError
+from querycrux.base.errors import DataError, QuerycruxError
 from querycrux.project.layout import PINS, TEMPLATE, dvc, git, pin_code
-from querycrux.readers.catalog import Catalog
+from querycrux.readers.catalog import read_catalog
 from querycrux.readers.files import Tally, files_under
 from querycrux.readers.labelled import read_labelled
 from querycrux.readers.lexicons import read_lexicon
 from querycrux.readers.logs import read_log, read_queries
+from querycrux.training.catalog.terms import catalog_terms
+from querycrux.training.data.store import products_table
 
 # Each starter's folders under starters/, whose params are laid over the root's in turn. The last has its data.
 STARTERS = {
@@ -100,8 +102,7 @@ def _survey(kind: str, path: Path, columns: Mapping[str, str]) -> str:
     elif kind == "lexicon":
         labels = [term.label for term in read_lexicon(path, tally)]
     elif kind == "catalog":
-        deque(catalog := Catalog(path, columns, tally), 0)
-        labels = [term.label for term in catalog.terms]
+        labels = [term.label for term in catalog_terms(products_table(read_catalog(path, columns, tally)))]
     elif kind == "logs":
         deque(read_log(path, columns, tally), 0)
     else:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from querycrux.errors import DataError
+from querycrux.base.errors import DataError
 from querycrux.readers.files import WAITING, Tally, files_under
 from querycrux.readers.logs import read_log
-from querycrux.training.store import read_json, write_json
+from querycrux.training.data.store import read_json, write_json
 
 
 @contextmanager

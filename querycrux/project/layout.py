@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from querycrux.errors import QuerycruxError
+from querycrux.base.errors import QuerycruxError
+from querycrux.training.data.store import LIBRARY, digest
 from querycrux.training.params import load_params
-from querycrux.training.store import LIBRARY, digest
 
 # A wheel carries the repository's own project inside the package.
 TEMPLATE = LIBRARY / "template" if (LIBRARY / "template").is_dir() else LIBRARY.parent
@@ -45,6 +45,5 @@ def pin_code(project: Path) -> None:
     sources = {dep.removeprefix("${code}/") for stage in stages for dep in stage["deps"] if dep.startswith("${code}/")}
     for source in sources:
         installed = next(path for path in (LIBRARY / source, LIBRARY.parent / source) if path.exists())
-        pin = project / PINS / source
-        pin.parent.mkdir(parents=True, exist_ok=True)
-        pin.write_text(digest(installed) + "\n")
+        (project / PINS / source).mkdir(parents=True, exist_ok=True)
+        (project / PINS / source / "digest").write_text(digest(installed) + "\n")

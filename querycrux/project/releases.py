@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from querycrux.errors import BusyError, ModelError
+from querycrux.base.errors import BusyError, ModelError
 from querycrux.model import MANIFEST
 
 RECORD = "release.json"

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import pyarrow.parquet as pq
 from ruamel.yaml import YAML
 
-from querycrux.errors import ModelError, StageError
+from querycrux.base.errors import ModelError, StageError
+from querycrux.evaluation import gate
+from querycrux.evaluation.report import render_report
 from querycrux.model import Model, load
-from querycrux.project import gate
 from querycrux.project.inbox import screened
 from querycrux.project.layout import dvc, pin_code
 from querycrux.project.recovery import recover
 from querycrux.project.releases import Releases
+from querycrux.training.data.store import read_examples, read_json
 from querycrux.training.params import Params, load_params
-from querycrux.training.report import render_report
-from querycrux.training.store import read_examples, read_json
 
 PUBLISHED, UNCHANGED, REFUSED, WITHDRAWN = "published", "unchanged", "refused", "withdrawn"
 REPORT = "out/report.html"

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from querycrux.errors import QuerycruxError
-from querycrux.examples import Example, Mark
+from querycrux.base.errors import QuerycruxError
+from querycrux.base.examples import Example, Mark
 from querycrux.model import Model, load
 from querycrux.readers.labelled import to_markup
 from querycrux.result import SURE, Result
 from querycrux.text.normalize import MAX_QUERY_LENGTH, squeeze
-from querycrux.training.store import read_examples
+from querycrux.training.data.store import read_examples
 
 
 def rows_to_review(project: Path, count: int, at_random: bool) -> list[str]:

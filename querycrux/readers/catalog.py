@@ -1,13 +1,11 @@
 """A product export, such as Shopify's or a Google Merchant feed: its terms and its titles."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
-from querycrux.lexicon.terms import Term
 from querycrux.readers.files import Tally
-from querycrux.readers.lexicons import MAX_TERM_LENGTH, category_terms
 from querycrux.readers.logs import with_columns
 from querycrux.readers.tables import read_table
 
@@ -25,59 +23,38 @@ HEADERS = {
     "category": ["category", "类目", "分类", "品类", "类目名称", "商品分类", "category name", "product type", "type"],
     "taxonomy": ["product category", "google product category", "google shopping / google product category"],
     "category_id": ["category id", "类目id", "分类id", "品类id", "类目编号", "cid"],
+    "id": ["id"],
     **ATTRIBUTES,
     **{f"{option} {part}": [f"{option} {part}"] for option in _OPTIONS for part in ("name", "value")},
 }
-_PLACEHOLDERS = {"", "-", "n/a", "na", "none", "null", "other", "others", "generic", "无", "其他", "其它", "无品牌"}
+PLACEHOLDERS = {"", "-", "n/a", "na", "none", "null", "other", "others", "generic", "无", "其他", "其它", "无品牌"}
 
 
-class Catalog:
-    """Iterate over it for the titles. `terms` is then complete."""
+class Product(NamedTuple):
+    """A row of a catalogue that is on sale. A variant's row may have no title."""
 
-    def __init__(self, path: Path, columns: Mapping[str, str], tally: Tally) -> None:
-        self._path, self._columns, self._tally = path, columns, tally
-        self._categories: Counter[tuple[str, str]] = Counter()
-        self._attributes: Counter[tuple[str, str]] = Counter()
+    id: str
+    title: str
+    categories: list[str]  # whole paths, with " > " between their steps
+    category_id: str  # the shop's own id for the first of them, or ""
+    price: float | None
+    attributes: list[tuple[str, str]]  # each label with its cell, as the catalogue spells it
 
-    def __iter__(self) -> Iterator[str]:
-        options: dict[str, str] = {}
-        for _, fields in read_table(self._path, with_columns(HEADERS, self._columns), self._tally):
-            self._tally.read += 1
-            taxonomy, own_id = fields.get("taxonomy", "").strip(), fields.get("category_id", "").strip()
-            if taxonomy.isdigit():
-                taxonomy, own_id = "", own_id or taxonomy
-            self._categories[fields.get("category", "").strip() or taxonomy, own_id] += 1
-            self._attributes.update((label, fields[label]) for label in ATTRIBUTES if label in fields)
-            for option in _OPTIONS:
-                # Shopify names a product's options on its first row only.
-                if name := fields.get(f"{option} name", "").strip().lower():
-                    options[option] = next((label for label, usual in ATTRIBUTES.items() if name in usual), "")
-                if options.get(option):
-                    self._attributes[options[option], fields.get(f"{option} value", "")] += 1
-            if title := fields["title"].strip():
-                yield title
 
-    @property
-    def terms(self) -> list[Term]:
-        """Commonest first, so that the usual spelling of a brand is the one that stands."""
-        terms = [
-            term
-            for (category, own_id), _ in self._categories.most_common()
-            for term in category_terms(category, own_id or None)
-        ]
-        terms.sort(key=lambda term: term.text != term.value)  # a category's whole name outranks part of another's
-        for (label, cell), _ in self._attributes.most_common():
-            if cell.strip().lower() in _PLACEHOLDERS:
-                continue
-            if label == "brand":  # Nike/耐克 and 耐克（NIKE） are one brand in two spellings
-                names = re.split(r"[/(（)）]", cell) if not cell.isascii() else []
-                terms += [Term(name.strip(), label, cell.strip()) for name in dict.fromkeys([cell, *names])]
-            else:
-                names = [cell] if label in ("size", "model") else re.split(r"[/;,，；、|]", cell)
-                terms += [Term(name.strip(), label, name.strip()) for name in names]
-        return [
-            term
-            for term in terms
-            if term.text.lower() not in _PLACEHOLDERS and len(term.text) <= MAX_TERM_LENGTH
-            if term.label == "size" or not term.text.isdigit()
-        ]
+def read_catalog(path: Path, columns: Mapping[str, str], tally: Tally) -> Iterator[Product]:
+    options: dict[str, str] = {}
+    for _, fields in read_table(path, with_columns(HEADERS, columns), tally):
+        tally.read += 1
+        category = fields.get("category", "").strip() or fields.get("taxonomy", "").strip()
+        cells = [(label, fields[label].strip()) for label in ATTRIBUTES if label in fields]
+        for option in _OPTIONS:
+            # Shopify names a product's options on its first row only.
+            if name := fields.get(f"{option} name", "").strip().lower():
+                options[option] = next((label for label, usual in ATTRIBUTES.items() if name in usual), "")
+            if options.get(option):
+                cells.append((options[option], fields.get(f"{option} value", "").strip()))
+        steps = [step.strip() for step in re.split(r"[>＞›»]", category)]
+        categories = [" > ".join(steps)] if category and not category.isdigit() else []
+        attributes = [(label, cell) for label, cell in cells if cell.lower() not in PLACEHOLDERS]
+        own_id = fields.get("category_id", "").strip()
+        yield Product(fields.get("id", "").strip(), fields["title"].strip(), categories, own_id, None, attributes)

@@ -13,7 +13,7 @@ from typing import IO, cast
 
 import chardet
 
-from querycrux.errors import DataError
+from querycrux.base.errors import DataError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")

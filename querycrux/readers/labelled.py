@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-from querycrux.errors import DataError
-from querycrux.examples import Example, Mark
+from querycrux.base.errors import DataError
+from querycrux.base.examples import Example, Mark
+from querycrux.base.roles import OTHER, PRODUCT, ROLES, WANTED
 from querycrux.readers.files import Tally, kind_of, read_lines
 from querycrux.readers.tables import JSON_LINES, SHEETS, read_json_lines, read_table
-from querycrux.roles import OTHER, PRODUCT, ROLES, WANTED
 from querycrux.text.normalize import MAX_QUERY_LENGTH
 
 UNTYPED = "entity"

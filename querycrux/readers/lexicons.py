@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from querycrux.errors import DataError
-from querycrux.lexicon.terms import Term
+from querycrux.base.errors import DataError
+from querycrux.base.roles import CATEGORY, PRODUCT
+from querycrux.catalog.terms import Term
 from querycrux.readers.files import Tally
 from querycrux.readers.tables import read_table
-from querycrux.roles import PRODUCT
-from querycrux.text.normalize import identity
+from querycrux.text.normalize import match_key
 
 HEADERS = {
     "term": ["term", "词", "词条", "product", "products", "商品", "name"],
@@ -35,21 +35,12 @@ def read_lexicon(path: Path, tally: Tally) -> Iterator[Term]:
             raise DataError(f"{path}, row {number}: {text!r} has no label: give it one, such as product or brand")
         own_id = fields.get("id", "").strip() or None
         if "label" not in fields and (line := _TAXONOMY_LINE.fullmatch(text)) and (line["id"] or ">" in text):
-            terms = category_terms(line["path"], line["id"] or own_id)
+            terms = [Term(line["path"], CATEGORY, line["path"], line["id"] or own_id)]
         else:
             value = fields.get("value", "").strip() or text
-            terms = [Term(text, _SHOP_LABELS.get(identity(label).rstrip("."), label), value, own_id)]
-        if usable := [term for term in terms if len(term.text) <= MAX_TERM_LENGTH]:
+            terms = [Term(text, _SHOP_LABELS.get(match_key(label).rstrip("."), label), value, own_id)]
+        if usable := [term for term in terms if term.label == CATEGORY or len(term.text) <= MAX_TERM_LENGTH]:
             tally.read += 1
             yield from usable
         else:
             tally.skip(f"over {MAX_TERM_LENGTH} characters", number)
-
-
-def category_terms(category: str, own_id: str | None) -> list[Term]:
-    """The last step of a category path is a product, and so is each name in one like "Shirts & Tops"."""
-    leaf = re.split(r"[>＞›»]", category)[-1].strip()
-    names = [name.strip() for name in re.split(r"[/、,，]|\s(?:&|and)\s", leaf)]
-    # In "Salt & Pepper Shakers" the first name is no product, and nothing but its length shows that.
-    parts = [name for name in names if len(name) > 1 and name.count(" ") >= names[-1].count(" ")]
-    return [Term(name, PRODUCT, leaf, own_id) for name in dict.fromkeys([leaf, *parts]) if name]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from querycrux.errors import DataError
-from querycrux.examples import Example, Mark
+from querycrux.base.errors import DataError
+from querycrux.base.examples import Example, Mark
 from querycrux.readers.files import Tally, read_lines
 
 _CILIN_CODE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])\s")

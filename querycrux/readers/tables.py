@@ -8,9 +8,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from querycrux.errors import DataError
+from querycrux.base.errors import DataError
 from querycrux.readers.files import Tally, kind_of, open_bytes, read_lines
-from querycrux.text.normalize import identity
+from querycrux.text.normalize import match_key
 
 Headers = Mapping[str, Sequence[str]]  # each field's usual headers, best first. The first field must be there.
 Row = tuple[int, dict[str, str]]
@@ -59,7 +59,7 @@ def _as_text(cell: object) -> str:
 
 
 def _plain(header: str) -> str:
-    return re.sub(r"[_\-:\"]|\(.*\)$", "", identity(header[:200]))
+    return re.sub(r"[_\-:\"]|\(.*\)$", "", match_key(header[:200]))
 
 
 def _positions(cells: Sequence[str], headers: Headers) -> dict[str, int]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from querycrux.base.roles import PRICE, PRODUCT, REFUSED, WANTED
 from querycrux.result import SURE, Result, Span
-from querycrux.roles import PRICE, PRODUCT, REFUSED, WANTED
 
 Clause = dict[str, Any]
 

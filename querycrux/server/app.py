@@ -18,7 +18,6 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, H
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from querycrux.answers import answer_all
-from querycrux.kernels import keep_scipy_out
 from querycrux.server.querylog import QueryLog
 from querycrux.server.watching import ServedModel, logger
 
@@ -40,7 +39,6 @@ class ParseRequest(BaseModel):
 
 
 def create_app() -> FastAPI:
-    keep_scipy_out()
     settings = json.loads(os.environ[SETTINGS])
     served, log = ServedModel(Path(settings["model"])), settings["log"] and QueryLog(Path(settings["log"]))
     requests = Counter("querycrux_requests", "Requests to /parse.", ["status"])

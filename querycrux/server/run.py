@@ -7,12 +7,10 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
-from querycrux.kernels import keep_scipy_out
 from querycrux.model import load
 
 
 def serve(model: Path, host: str, port: int, workers: int, log: Path | None) -> None:
-    keep_scipy_out()
     load(model).parse("warm up")  # a bad folder is refused here, and the workers find the loops compiled
     with TemporaryDirectory(prefix="querycrux-metrics-") as metrics:
         # prometheus_client reads this as it is imported, so the app is imported only afterwards.

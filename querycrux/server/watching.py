@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from querycrux.errors import QuerycruxError
+from querycrux.base.errors import QuerycruxError
 from querycrux.model import MANIFEST, load
 
 logger = logging.getLogger("uvicorn.error")

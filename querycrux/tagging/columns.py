@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.lexicon.terms import Lexicon
-from querycrux.lexicon.words import Vocabulary
+from querycrux.catalog.terms import Lexicon
 from querycrux.tagging.crf import Crf
-from querycrux.tagging.features import Batch, expand
+from querycrux.tagging.features import TokenBatch, expand
 from querycrux.tagging.sources import POS_FEATURES, Chunks, Gazetteers, PartsOfSpeech, Patterns
 from querycrux.tagging.traits import TRAITS
+from querycrux.tagging.words import Vocabulary
 from querycrux.text.tokens import KEY, Tokenizer
 
 PATTERNS, POS = "patterns.json", "pos.npz"
@@ -48,22 +48,22 @@ class Columns:
                 self.names += tuple(source.column_names)
 
     @classmethod
-    def load(cls, declared: Sequence[str], lexicon: Path, vocabulary: Path, crf: Path) -> "Columns":
+    def load(cls, declared: Sequence[str], lexicon: Lexicon, vocabulary: Path, crf: Path) -> "Columns":
         """From the folders that hold each part. In a packaged model they are all one."""
         patterns, pos = json.loads((crf / PATTERNS).read_bytes()), Crf.load(crf / POS) if (crf / POS).exists() else None
-        return cls(Lexicon.load(lexicon), Vocabulary.load(vocabulary), declared, patterns, pos)
+        return cls(lexicon, Vocabulary.load(vocabulary), declared, patterns, pos)
 
-    def __call__(self, normalized: Sequence[str], hidden_terms: float = 0.0, seed: int = 0) -> Batch:
-        """`hidden_terms` is the share of lexicon matches to overlook, which teaches a model to do without them."""
+    def __call__(self, normalized: Sequence[str], term_dropout: float = 0.0, seed: int = 0) -> TokenBatch:
+        """`term_dropout` is the share of lexicon matches to overlook, which teaches a model to do without them."""
         tokens = self.tokenize(normalized)
         matches = self.lexicon.phrases.find(tokens)
-        if hidden_terms:
-            matches = matches[np.random.default_rng(seed).random(len(matches)) >= hidden_terms]
+        if term_dropout:
+            matches = matches[np.random.default_rng(seed).random(len(matches)) >= term_dropout]
         columns = np.zeros((len(tokens.table), len(self.names)), np.int64)
         columns[:, : self._first_term] = tokens.table[:, KEY:]
         self.lexicon.describe(tokens, matches, columns, self._first_term)
         self.vocabulary.describe(tokens, columns, self._first_word)
-        batch = Batch(tokens, matches, self.names, columns)
+        batch = TokenBatch(tokens, matches, self.names, columns)
         for source, own in self._sources:
             source.describe(normalized, batch, columns[:, own])
         return batch

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, read_arrays
+from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, read_arrays
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from querycrux.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, multiply
+from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, multiply
 
 _EMBEDDINGS = ("index", "embeddings", "scales")  # each embedding is bytes, times its scale
 _WEIGHTS = ("input_weights", "input_bias", "recurrent_weights", "projection")

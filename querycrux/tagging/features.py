@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from querycrux.errors import ParamsError
-from querycrux.kernels import ABSENT, Ints, kernel, key_of, mix
+from querycrux.base.errors import ParamsError
+from querycrux.base.kernels import ABSENT, Ints, kernel, key_of, mix
 from querycrux.text.tokens import Tokens
 
 _TEMPLATE = re.compile(r"(?P<parts>.+?)(?: +@(?P<low>-?\d+)\.\.(?P<high>-?\d+))?")
@@ -22,7 +22,7 @@ _PAST_THE_EDGE = -1
 Template = tuple[tuple[str, int], ...]
 
 
-class Batch(NamedTuple):
+class TokenBatch(NamedTuple):
     tokens: Tokens
     matches: Ints  # every lexicon match
     names: tuple[str, ...]
@@ -40,7 +40,7 @@ class Features:
         for parts, template in zip(self._parts, self.templates, strict=True):
             parts[: len(template)] = [(columns.index(column), offset) for column, offset in template]
 
-    def __call__(self, batch: Batch) -> Ints:
+    def __call__(self, batch: TokenBatch) -> Ints:
         return _keys(batch.tokens.bounds, batch.columns, self._seeds, self._parts)
 
     def reading(self, *columns: str) -> list[int]:

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from querycrux.kernels import Ints, find_keys, index_keys, kernel, key_of
-from querycrux.lexicon.matching import place_in
-from querycrux.lexicon.terms import Lexicon
+from querycrux.base.kernels import Ints, find_keys, index_keys, kernel, key_of
+from querycrux.catalog.matching import place_in
+from querycrux.catalog.terms import Lexicon
 from querycrux.tagging.crf import Crf, marginals
-from querycrux.tagging.features import Batch, Features
+from querycrux.tagging.features import Features, TokenBatch
 from querycrux.tagging.traits import CHUNK_TRAITS
 from querycrux.text.tokens import END, KEY, START
 
@@ -24,7 +24,7 @@ class Patterns:
         self.column_names = [f"pattern:{name}" for name in patterns]
         self._patterns = [re.compile(pattern) for pattern in patterns.values()]
 
-    def describe(self, normalized: Sequence[str], batch: Batch, columns: Ints) -> None:
+    def describe(self, normalized: Sequence[str], batch: TokenBatch, columns: Ints) -> None:
         matches = [
             (text, *found.span(), column)
             for text, written in enumerate(normalized)
@@ -49,7 +49,7 @@ class Chunks:
 
     column_names = tuple(f"chunk:{name}" for name in CHUNK_TRAITS)
 
-    def describe(self, normalized: Sequence[str], batch: Batch, columns: Ints) -> None:
+    def describe(self, normalized: Sequence[str], batch: TokenBatch, columns: Ints) -> None:
         bounds, table = batch.tokens
         opens = table[:, START] != np.roll(table[:, END], 1)
         opens[bounds[bounds < len(table)]] = True
@@ -70,7 +70,7 @@ class Gazetteers:
         self._index, self._bits = index_keys(lexicon.words[0].copy()), lexicon.bits(lexicon.labels)
         self._masks = np.pad(lexicon.words[1:], ((0, 0), (0, 1)))  # the last is for an ABSENT word
 
-    def describe(self, normalized: Sequence[str], batch: Batch, columns: Ints) -> None:
+    def describe(self, normalized: Sequence[str], batch: TokenBatch, columns: Ints) -> None:
         words = find_keys(self._index, batch.tokens.table[:, KEY : KEY + 1].copy())
         columns[:] = np.hstack([masks[words] & self._bits for masks in self._masks])
 
@@ -83,7 +83,7 @@ class PartsOfSpeech:
     def __init__(self, crf: Crf) -> None:
         self._crf = crf
 
-    def describe(self, normalized: Sequence[str], batch: Batch, columns: Ints) -> None:
+    def describe(self, normalized: Sequence[str], batch: TokenBatch, columns: Ints) -> None:
         scores = self._crf.scores(_pos_features(batch.names)(batch))
         columns[:, 0] = 1 + marginals(batch.tokens.bounds, scores, self._crf.steps).argmax(1)
 

@@ -1,13 +1,16 @@
 """The CRF with its features: from normalised texts to proposed spans."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
-from querycrux.kernels import Floats, Ints
+from querycrux.base.kernels import Floats, Ints, read_arrays
+from querycrux.catalog.terms import Lexicon
 from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import Crf, listed_ends
+from querycrux.tagging.crf import CRF_FILE, Crf, listed_ends
 from querycrux.tagging.encoder import Encoder
-from querycrux.tagging.features import Batch, Features
+from querycrux.tagging.features import Features, TokenBatch
 
 CONTEXT_FILE = "context.npz"
 
@@ -20,7 +23,7 @@ class Context(NamedTuple):
 
 
 class Proposals(NamedTuple):
-    batch: Batch
+    batch: TokenBatch
     listed: Ints  # `listed_ends` of the lexicon's matches
     spans: Ints
     probabilities: Floats
@@ -31,8 +34,16 @@ class Tagger:
         self.columns, self.crf, self.features = columns, crf, Features(declared, columns.names)
         self.context, self._bits = context, columns.lexicon.bits(crf.labels)
 
-    def propose(self, normalized: Sequence[str], hidden_terms: float = 0.0, seed: int = 0) -> Proposals:
-        batch = self.columns(normalized, hidden_terms, seed)
+    @classmethod
+    def load(cls, folder: Path, features: Mapping[str, list[str]], lexicon: Lexicon) -> "Tagger":
+        """From a model's folder. `features` has the templates of each of its networks, which share the columns."""
+        columns, context = Columns.load(list(chain(*features.values())), lexicon, folder, folder), None
+        if features["context"]:
+            context = Context(Encoder(read_arrays(folder / CONTEXT_FILE)), Features(features["context"], columns.names))
+        return cls(columns, Crf.load(folder / CRF_FILE), features["crf"], context)
+
+    def propose(self, normalized: Sequence[str], term_dropout: float = 0.0, seed: int = 0) -> Proposals:
+        batch = self.columns(normalized, term_dropout, seed)
         listed = listed_ends(batch.matches, self.columns.lexicon.masks, self._bits, len(batch.columns))
         bounds, scores = batch.tokens.bounds, self.crf.scores(self.features(batch))
         if self.context and len(scores):

@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from opencc import OpenCC
 
-from querycrux.errors import QueryError
+from querycrux.base.errors import QueryError
 
 MAX_QUERY_LENGTH = 1000
 _LOOKALIKES = str.maketrans("’‘“”–—", "''\"\"--")
@@ -43,7 +45,7 @@ def normalize(text: str) -> str:
     return text.translate(_SPELLINGS)
 
 
-def identity(text: str) -> str:
+def match_key(text: str) -> str:
     """What two texts share when they are the same query or term."""
     return squeeze(normalize(text))
 
@@ -52,18 +54,26 @@ def squeeze(normalized: str) -> str:
     return "".join(normalized.lower().split())
 
 
-def origins(text: str) -> Sequence[int] | None:
-    """The offset in `text` of each character of `normalize(text)` and of its end, or None if they all agree.
+class Alignment(NamedTuple):
+    """For each character of a rewritten text, the stretch of the original that it came from."""
 
-    Call it after `normalize`, which is what discovers the characters that change length.
-    """
-    if _SPELLINGS.resized.isdisjoint(text):
-        return None
-    return [*(offset for offset, character in enumerate(text) for _ in _SPELLINGS[ord(character)]), len(text)]
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        return self.starts[start], self.ends[end - 1]
 
 
-def original_range(offsets: Sequence[int], start: int, end: int) -> tuple[int, int]:
-    return offsets[start], max(offsets[end - 1] + 1, offsets[end])
+def normalize_aligned(texts: Sequence[str]) -> tuple[list[str], dict[int, Alignment]]:
+    """The normalised texts, and by position the alignment of each one whose offsets have moved."""
+    normalized, resized = [text.translate(_SPELLINGS) for text in texts], _SPELLINGS.resized
+    return normalized, {at: _alignment(text) for at, text in enumerate(texts) if not resized.isdisjoint(text)}
+
+
+def _alignment(text: str) -> Alignment:
+    starts = [offset for offset, character in enumerate(text) for _ in _SPELLINGS[ord(character)]]
+    # A character that was dropped, such as an accent, belongs to the one before it.
+    return Alignment(starts, [max(start + 1, following) for start, following in pairwise([*starts, len(text)])])
 
 
 def check_query(text: object) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from querycrux.examples import OTHER_PRODUCTS, STARTER, Example, Mark
-from querycrux.intent.decision import IS_CENTRAL, IS_RIGHT, IS_VALID, UNCALIBRATED, choose_centrals, log_odds
-from querycrux.intent.network import CENTRAL, VALID
-from querycrux.kernels import Floats
+from querycrux.attention.decision import IS_CENTRAL, IS_RIGHT, IS_VALID, UNCALIBRATED, choose_centrals, log_odds
+from querycrux.attention.network import CENTRAL, VALID
+from querycrux.base.examples import OTHER_PRODUCTS, STARTER, Example, Mark
+from querycrux.base.kernels import Floats
+from querycrux.base.roles import PRODUCT
+from querycrux.evaluation.scoring import names_central
 from querycrux.model import Model
-from querycrux.roles import PRODUCT
-from querycrux.scoring import names_central
+from querycrux.steps.choose import Choose
+from querycrux.steps.tag import Tag
 from querycrux.tagging.crf import LABEL, TEXT
 from querycrux.text.tokens import END, START
 
@@ -20,16 +22,18 @@ CAUTION = 0.4  # in log odds: few rows fit the confidence, and a wrong hard filt
 STARTER_WEIGHT = 0.4  # beside the shop's own rows, whose difficulty is what confidence must reflect
 
 
-def calibrate(model: Model, rows: Sequence[Example]) -> Floats:
+def fit_calibration(model: Model, rows: Sequence[Example]) -> Floats:
     calibration = UNCALIBRATED.copy()
-    proposals = model.tagger.propose([row.text for row in rows])
+    proposals = model.step(Tag).tagger.propose([row.text for row in rows])
     table, spans, proposed = proposals.batch.tokens.table, proposals.spans, proposals.probabilities
     if not len(spans):
         return calibration
-    logits, product, texts = model.judge(proposals), model.labels.index(PRODUCT), spans[:, TEXT]
+    logits, product, texts = model.step(Choose).judge(proposals), model.domain.labels.index(PRODUCT), spans[:, TEXT]
     weights = np.array([STARTER_WEIGHT if row.source == STARTER else 1.0 for row in rows])
     weights /= weights.max()
-    marks = [Mark(table[first, START], table[after - 1, END], model.labels[label]) for _, first, after, label in spans]
+    marks = [
+        Mark(table[first, START], table[after - 1, END], model.domain.labels[label]) for _, first, after, label in spans
+    ]
     pairs = [(rows[text], mark) for text, mark in zip(texts, marks, strict=True)]
 
     is_product = spans[:, LABEL] == product

@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic import ValidationError as Invalid
 from ruamel.yaml import YAML, YAMLError
 
-from querycrux.errors import ParamsError
+from querycrux.base.errors import ParamsError
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Templates = Annotated[list[str], Field(min_length=1)]
@@ -35,6 +35,7 @@ class Section(BaseModel):
 
 
 class Ingest(Section):
+    encoding: str
     columns: dict[str, str]
     dev_share: Share
     test_share: Share
@@ -128,6 +129,15 @@ class TrainIntent(Recurrent):
     attention: bool
 
 
+class Catalog(Section):
+    encoder: str | None
+    reranker: str | None
+
+
+class Releases(Section):
+    keep: PositiveInt
+
+
 class Package(Section):
     threshold: Share
     brevity: NonNegativeFloat
@@ -175,10 +185,12 @@ class Params(Section):
     train_crf: TrainCrf
     pairs: Swaps
     train_intent: TrainIntent
+    catalog: Catalog
     package: Package
     baseline: Baseline
     paper: Paper
     gate: Gate
+    releases: Releases
     schedule: Schedule
 
 

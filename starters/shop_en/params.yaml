@@ -37,5 +37,8 @@ train_intent:
     - ends:*
     - inside:product
     - before:product+after:product
+catalog:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  reranker: cross-encoder/ms-marco-MiniLM-L6-v2
 package:
   brevity: 0

@@ -1,0 +1,1 @@
+"""What every other package builds on: errors, labelled rows, roles, compiled loops and workers."""

@@ -1,0 +1,1 @@
+"""Scores, search quality, the gate and the report."""

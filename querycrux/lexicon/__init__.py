@@ -1,1 +1,0 @@
-"""Known terms and words, and max-match tagging with them."""

@@ -1,0 +1,1 @@
+"""The published model and the parser baseline. They are scored for comparison, and never served."""

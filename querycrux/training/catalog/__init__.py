@@ -1,0 +1,1 @@
+"""What is learned from the catalogue: its terms, categories and spellings."""

@@ -1,0 +1,1 @@
+"""From a project's files to training rows, terms and word vectors."""

@@ -1,0 +1,1 @@
+"""What the search plan learns from the catalogue."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders that label rows at training time. None is served."""

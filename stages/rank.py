@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from querycrux.stages import run
+from querycrux.training.params import Params
+
+
+def rank(params: Params, out: Path) -> None: ...
+
+
+if __name__ == "__main__":
+    run(rank)
