@@ -1,0 +1,152 @@
+"""The words that an English speller knows, what each costs, and which it might have been meant for."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from heapq import nlargest
+from math import inf
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+
+from querycrux.base.kernels import Arrays
+from querycrux.languages.en.slips import keys, shortened, slip_cost, sound
+
+Reading = tuple[tuple[str, ...], float]  # the words meant, and their cost with that of the slip
+
+MAX_LETTERS = 24
+_UNKNOWN = 4.5  # of a word never seen, before that of its letters
+_ANY_LETTER = 3.3  # each of an abbreviation's
+_UNSOLD = 3.0  # the further cost of mending to a word that the shop never uses. It falls with each use
+_FAR_REACHING = 4000  # so many of the shop's commonest words are found with two letters left out
+_PLURAL = 4.0
+_NO_SPACE = 5.0
+_COMMON = 9.0
+_WEIGHED = 6  # of the words within reach, only the likeliest by plain edit distance are weighed in full
+
+
+def stem(word: str) -> str:
+    """Near enough for pairs of words, which hold in the singular, the plural and the possessive alike."""
+    return word.rstrip("s'") if len(word) > 3 else word
+
+
+def packed(words: list[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(" ".join(words).encode(), np.uint8)
+
+
+def unpacked(array: NDArray[Any]) -> list[str]:
+    return array.tobytes().decode().split()
+
+
+def _trigrams(word: str) -> list[int]:
+    """Each letter with the two before it, at five bits a letter. The word's end counts as a letter."""
+    trigram = 0
+    return [trigram := (trigram << 5 | letter & 31) & 32767 for letter in word.encode() + b" "]
+
+
+def _letter_costs(words: Iterable[str]) -> NDArray[np.float32]:
+    """The cost of each trigram's last letter, which tells a name that could be a word from a slip of the fingers."""
+    counts = np.bincount([trigram for word in words for trigram in _trigrams(word)], minlength=32768).reshape(
+        32, 32, 32
+    )
+    pairs = counts.sum(0) + 0.5
+    smoothed = counts + 10 * pairs / pairs.sum(1, keepdims=True)
+    return -np.log(smoothed / smoothed.sum(2, keepdims=True)).astype(np.float32).ravel()
+
+
+class Vocabulary:
+    """Common words are kept as text. Rare ones and pairs are many, and are kept only as checksums."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.words = unpacked(arrays["words"])
+        self.costs: dict[str, float] = dict(zip(self.words, arrays["costs"].tolist(), strict=True))
+        self._unsold, self._letters = arrays["unsold"].data, arrays["letters"].data
+        self._bounds, self._members = arrays["bounds"].data, arrays["members"].data
+        self._checksums, self._figures = arrays["checksums"].data, arrays["figures"].data
+
+    @staticmethod
+    def arrays(costs: Mapping[str, float], uses: Mapping[str, int], figures: Mapping[str, float]) -> Arrays:
+        """`costs` has the common words, cheapest first, and `uses` how often the shop uses each.
+
+        `figures` has the cost of each rare word, and the affinity of each pair of stems with a space between.
+        """
+        size, entries = 8 * len(costs) + 1, []
+        far_reaching = set(nlargest(_FAR_REACHING, uses, key=uses.__getitem__))
+        for at, word in enumerate(costs):
+            found = keys(word, sound(word))
+            if word in far_reaching and len(word) > 6:
+                found.update(*map(shortened, shortened(word)))
+            entries += [(crc32(key.encode()) % size, at) for key in found]
+        buckets, members = np.array(entries, np.uint32).reshape(-1, 2).T
+        order = np.lexsort((members, buckets))
+        checksums, first = np.unique(np.array([crc32(key.encode()) for key in figures], np.uint32), return_index=True)
+        return {
+            "words": packed(list(costs)),
+            "costs": np.array(list(costs.values()), np.float32),
+            "unsold": np.array([_UNSOLD / (1 + uses.get(word, 0) / 2) for word in costs], np.float32),
+            "letters": _letter_costs(costs),
+            "bounds": buckets[order].searchsorted(np.arange(size + 1)).astype(np.uint32),
+            "members": members[order].astype(np.min_scalar_type(len(costs))),
+            "checksums": checksums,
+            "figures": (np.array(list(figures.values()))[first] * 10).round().clip(0, 255).astype(np.uint8),
+        }
+
+    def _figure(self, key: str) -> float:
+        checksums, checksum = self._checksums, crc32(key.encode())
+        at = bisect_left(checksums, checksum)
+        return self._figures[at] / 10 if at < len(checksums) and checksums[at] == checksum else 0.0
+
+    def affinity(self, first: str, second: str) -> float:
+        """How much less the two words cost side by side than apart."""
+        return self._figure(f"{stem(first)} {stem(second)}")
+
+    def cost(self, word: str) -> float:
+        if cost := self.costs.get(word):
+            return cost
+        letters = min(sum(map(self._letters.__getitem__, _trigrams(word))), _ANY_LETTER * len(word))
+        cost = min(self._figure(word) or inf, _UNKNOWN + letters)
+        return min(cost, self.costs.get(word.removesuffix("s"), cost) + _PLURAL)
+
+    def near(self, typed: str, reach: int) -> list[Reading]:
+        """The likeliest words within `reach` edits."""
+        bounds, members, size, heard = self._bounds, self._members, len(self._bounds) - 1, sound(typed)
+        found: set[int] = set()
+        for key in keys(typed, heard):
+            bucket = crc32(key.encode()) % size
+            found.update(members[bounds[bucket] : bounds[bucket + 1]])
+        costs, distance, singular = self.costs, OSA.distance, typed.removesuffix("s")
+        words, unsold = self.words, self._unsold
+        ranked = sorted(
+            (costs[word] + unsold[at] + 4 * edits, word, edits)
+            for at in found
+            if (edits := distance(typed, word := words[at])) <= reach and word.removesuffix("s") != singular
+        )
+        return [
+            ((word,), rough - 4 * edits + slip_cost(typed, word, edits > 1 and sound(word) == heard))
+            for rough, word, edits in ranked[:_WEIGHED]
+            if rough < ranked[0][0] + 8
+        ]
+
+    def parted(self, typed: str, parts: int = 3) -> list[Reading]:
+        """Each way to read `typed` as several words run together."""
+        readings, costs = [], self.costs
+        for at in range(2, len(typed) - 1):
+            if (head := typed[:at]) in costs:
+                tails: list[Reading] = [((tail,), costs[tail])] if (tail := typed[at:]) in costs else []
+                if not tails and parts > 2 and at > 2:
+                    tails = self.parted(tail, parts - 1)
+                for words, cost in tails:
+                    affinity = self.affinity(head, words[0])
+                    # Any name can be cut into scraps, so a short part must be common, or seen beside the other.
+                    if affinity or all(len(part) > 2 + (costs[part] > _COMMON) for part in (head, words[0])):
+                        readings.append(((head, *words), costs[head] + cost + _NO_SPACE - affinity))
+        return readings
+
+    def readings(self, typed: str) -> list[Reading]:
+        """What else a word may have been meant for, likeliest first."""
+        if not 2 < len(typed) <= MAX_LETTERS:
+            return []
+        reach = 1 if len(typed) < 4 else 2 if len(typed) < 6 else 3 if len(typed) < 9 else 4
+        return sorted(self.near(typed, reach) + self.parted(typed), key=lambda reading: reading[1])
