@@ -1,4 +1,5 @@
 # Every setting of the pipeline. docs/params.md explains them.
+format: 2  # of the project's files; `querycrux upgrade` raises it
 language: zh
 domain: auto  # shop, slots, or auto to tell from the labels
 seed: 1

@@ -4,7 +4,7 @@ from querycrux.attention.decision import UNCALIBRATED
 from querycrux.base.examples import OWN
 from querycrux.model import FORMAT, Model
 from querycrux.stages import OUT, read_domain, run
-from querycrux.tagging.tagger import CONTEXT_FILE
+from querycrux.tagging.tagger import CONTEXT
 from querycrux.training.calibration import fit_calibration
 from querycrux.training.data.store import read_examples
 from querycrux.training.packaging import copy_parts, seal
@@ -20,7 +20,7 @@ PARTS = [
 def calibrate(params: Params, out: Path) -> None:
     labels, is_shop = read_domain()
     copy_parts(OUT, PARTS, out)
-    has_context = (out / CONTEXT_FILE).exists()
+    has_context = (out / f"{CONTEXT}.onnx").exists()
     features = {
         "crf": params.train_crf.features,
         "context": params.train_crf.context.features if has_context else [],
@@ -31,6 +31,7 @@ def calibrate(params: Params, out: Path) -> None:
         "language": params.language,
         "labels": labels,
         "is_shop": is_shop,
+        "trims": True,
         "features": features,
         **params.package.model_dump(),
         "calibration": UNCALIBRATED.tolist(),

@@ -8,6 +8,7 @@ from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import CRF_FILE, Crf
 from querycrux.tagging.tagger import Tagger
+from querycrux.training.data.labels import with_items
 from querycrux.training.data.store import read_examples, read_terms
 from querycrux.training.data.swapping import Swapper, bare_terms
 from querycrux.training.network.pairs import build_pairs
@@ -19,6 +20,7 @@ def pairs(params: Params, out: Path) -> None:
     if not domain.is_shop:
         return
     rows, terms = read_examples(OUT / "teach/rows.parquet"), read_terms(OUT / "ingest/terms.parquet")
+    rows = [with_items(row, params.language) for row in rows]
     labelled = [row for row in rows if row.source != LOG]
     swapper = Swapper(rows, terms, params.language, params.seed + 1)
     rows += swapper.variants(labelled, settings)

@@ -1,14 +1,11 @@
 from pathlib import Path
 
-import numpy as np
-
 from querycrux.base.examples import LOG
 from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.columns import PATTERNS, POS, Columns
 from querycrux.tagging.crf import CRF_FILE
 from querycrux.tagging.sources import POS_FEATURES
-from querycrux.tagging.tagger import CONTEXT_FILE
 from querycrux.tagging.words import Vocabulary
 from querycrux.training.crf.adaptation import train_adapted
 from querycrux.training.crf.search import search
@@ -53,8 +50,7 @@ def train_crf(params: Params, out: Path) -> None:
     if settings.context.weight and not domain.is_shop and len(labelled) >= LEAST_CONTEXT_ROWS:
         from querycrux.training.network.context import with_context  # torch is slow to import
 
-        crf, context = with_context(rows + unread, trainer, crf, read_vectors(OUT / "embed/vectors.parquet"))
-        np.savez(out / CONTEXT_FILE, allow_pickle=False, **context)
+        crf = with_context(rows + unread, trainer, crf, read_vectors(OUT / "embed/vectors.parquet"), out)
     crf.save(out / CRF_FILE)
     write_json(out / PATTERNS, settings.patterns)
     write_json(out / "search.json", trials)

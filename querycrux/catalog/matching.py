@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from querycrux.base.kernels import ABSENT, Ints, find_key, index_keys, kernel, mix
+from querycrux.base.compiling import kernel
+from querycrux.base.kernels import ABSENT, Ints, find_key, index_keys, mix
 from querycrux.text.tokens import KEY, Tokens, tokenize
 
 

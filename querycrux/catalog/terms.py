@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from querycrux.base.compiling import kernel
 from querycrux.base.errors import DataError
-from querycrux.base.kernels import Ints, kernel, read_arrays
+from querycrux.base.kernels import Ints, read_arrays
 from querycrux.catalog.matching import Phrases, best_cover, place_in
 from querycrux.text.normalize import normalize, squeeze
 from querycrux.text.tokens import END, KEY, START, Tokens, tokenize

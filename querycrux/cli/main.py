@@ -7,7 +7,7 @@ import sys
 import typer
 
 from querycrux.base.errors import QuerycruxError
-from querycrux.cli import creating, parsing, searching, serving, training
+from querycrux.cli import creating, parsing, searching, serving, training, upgrading
 
 app = typer.Typer(
     help="Find what a shopper's query asks for.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (creating, training, parsing, searching, serving):
+for group in (creating, training, parsing, searching, serving, upgrading):
     for command in group.COMMANDS:
         app.command()(command)
 

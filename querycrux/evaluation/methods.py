@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from querycrux.attention.network import CENTRAL
+from querycrux.attention.judge import CENTRAL
 from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import PRODUCT
 from querycrux.evaluation.scoring import Range, Scores, central_range, central_scores, score
@@ -74,7 +74,7 @@ def _surest(marks: Sequence[Mark]) -> Range:
 
 def headline(scores: dict[str, Scores]) -> dict[str, dict[str, float]]:
     """The few figures that `dvc metrics` and `querycrux models` show."""
-    names = ("central", "central_exact", "central_2", "central_3", "central_4", "no_product")
+    names = ("right", "right_exact", "central", "central_exact", "central_2", "central_3", "central_4", "no_product")
     figures = {}
     for file, found in scores.items():
         figures[file] = {name: found[name]["value"] for name in names if name in found} | {"span_f1": found["span_f1"]}

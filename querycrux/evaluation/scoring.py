@@ -8,7 +8,7 @@ from math import sqrt
 from typing import Any
 
 from querycrux.base.examples import ATTRIBUTE_ROLES, OTHER_PRODUCTS, Domain, Example, Mark
-from querycrux.base.roles import PRODUCT, WANTED
+from querycrux.base.roles import ALSO, PRODUCT, WANTED
 from querycrux.result import SURE, Result
 
 MOST_EXTRA_CHARACTERS, MOST_EXTRA_WORDS = 4, 2
@@ -50,16 +50,21 @@ def share(hits: Sequence[bool]) -> Scores:
 
 
 def central_scores(rows: Sequence[Example], answers: Sequence[Range]) -> Scores:
+    """`right` is the share of all rows answered rightly, and `central` that of the rows that want a product."""
     hits = defaultdict(list)
     for row, answer in zip(rows, answers, strict=True):
+        is_right = names_central(row, *answer) if answer else not row.centrals
+        is_exact = any(tuple(answer) == mark[:2] for mark in row.centrals) if answer else is_right
+        hits["right"].append(is_right)
+        hits["right_exact"].append(is_exact)
         if not row.centrals:
-            hits["no_product"].append(answer is None)
+            hits["no_product"].append(is_right)
             continue
-        is_right = answer is not None and names_central(row, *answer)
         hits["central"].append(is_right)
-        hits["central_exact"].append(any(answer == mark[:2] for mark in row.centrals))
+        hits["central_exact"].append(is_exact)
         if (count := product_count(row)) > 1:
             hits[f"central_{count}"].append(is_right)
+            hits["central_multi"].append(is_right)
     return {name: share(hits[name]) for name in sorted(hits)}
 
 
@@ -74,7 +79,7 @@ def span_scores(rows: Sequence[Example], answers: Sequence[Sequence[Mark]]) -> S
 
     def keys(marked: Sequence[Sequence[Mark]]) -> set[Key]:
         return {
-            (at, *mark[:3], WANTED if ATTRIBUTE_ROLES in row.unlabelled and mark.label != PRODUCT else mark.role)
+            (at, *mark[:3], _role(row, mark))
             for at, (row, marks) in enumerate(zip(rows, marked, strict=True))
             for mark in marks
             if mark.label not in row.unlabelled
@@ -94,6 +99,11 @@ def span_scores(rows: Sequence[Example], answers: Sequence[Sequence[Mark]]) -> S
             for label, count in sorted(counts.items())
         },
     }
+
+
+def _role(row: Example, mark: Mark) -> str:
+    is_unlabelled = ATTRIBUTE_ROLES in row.unlabelled and mark.label != PRODUCT
+    return WANTED if is_unlabelled or mark.role == ALSO else mark.role
 
 
 def _by_row(keys: set[Key]) -> set[frozenset[Key]]:

@@ -1,83 +1,116 @@
-"""From spans and their roles to filters."""
+"""From each query's spans and their roles to its result: the filters of each item, and the words that are left."""
 
-from collections.abc import Mapping, Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
-from querycrux.base.roles import BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED, WANTED
-from querycrux.result import SURE, Filters, Result, Span
+from querycrux.base.examples import Mark
+from querycrux.base.roles import ALSO, BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED, WANTED
+from querycrux.result import Filters, Result, Span
 from querycrux.steps.batch import Batch, Stored
 
-LIKELY = 0.7
+_END = 2**31  # of any query
 
 
 class Assemble:
-    def __init__(self, stored: Stored) -> None: ...
+    def __init__(self, stored: Stored) -> None:
+        conjunction = import_module(f"querycrux.languages.{stored.manifest['language']}.joining").CONJUNCTION
+        self._parting = re.compile(f"{conjunction.pattern}|[,;。.?!]", conjunction.flags)
 
     def __call__(self, batch: Batch) -> None:
-        batch.results = []
-        for at, (text, spans, central) in enumerate(zip(batch.texts, batch.spans, batch.centrals, strict=True)):
-            prices = list(batch.prices.get(at, {}).values())
-            result = result_of(
-                text, spans, central and spans[batch.marks[at].index(central)], prices[-1] if prices else None
-            )
-            if at in batch.measures:
-                measures = tuple(measure for _, measure in batch.measures[at])
-                result = result._replace(filters=Filters({**result.filters, "measures": measures}))
+        batch.results, new = [], tuple.__new__  # twice as fast as the constructor
+        for at, (text, marks, spans, first) in enumerate(
+            zip(batch.texts, batch.marks, batch.spans, batch.centrals, strict=True)
+        ):
+            between, done, central, is_several = [], 0, None, False
+            for mark, span in zip(marks, spans, strict=True):
+                between.append(text[done : span.start])
+                done = span.end
+                if mark == first:
+                    central = span
+                elif first and mark.label == PRODUCT and mark.role in (WANTED, ALSO):
+                    is_several = True
+            between.append(text[done:])
+            if is_several and first:
+                items = self._items(batch, at, first)
+            else:
+                items = (filters_of(text, spans, central, *_numbers(batch, at, 0, _END)),)
             sort = batch.sorts[at][0] if at in batch.sorts else None
-            items = (result.filters,) if central else ()
-            batch.results.append(
-                Result(*result[:5], batch.corrected.get(at), sort, batch.categories[at], items, batch.ranking)
-            )
+            found = text, central, tuple(spans), items[0], " ".join(" ".join(between).split())
+            understood = batch.corrected.get(at), sort, batch.categories[at], items if central else (), batch.ranking
+            batch.results.append(new(Result, found + understood))
+
+    def _items(self, batch: Batch, at: int, first: Mark) -> tuple[Filters, ...]:
+        """Each wanted product has the stretch of the query around it. A second mention is no new item."""
+        marks, spans = batch.marks[at], dict(zip(batch.marks[at], batch.spans[at], strict=True))
+        by_value = {spans[first].value: first}
+        for mark in marks:
+            if mark.label == PRODUCT and mark.role in (WANTED, ALSO) and mark.start > first.start:
+                by_value.setdefault(spans[mark].value, mark)
+        products = list(by_value.values())
+        cuts = [0, *(self._cut(batch.normalized[at], marks, *pair) for pair in pairwise(products)), _END]
+        shares: list[list[Span]] = [[] for _ in products]
+        for mark in marks:
+            shares[bisect_right(cuts, mark.start) - 1].append(spans[mark])
+        return tuple(
+            filters_of(batch.texts[at], share, spans[product], *_numbers(batch, at, *stretch))
+            for product, share, stretch in zip(products, shares, pairwise(cuts), strict=True)
+        )
+
+    def _cut(self, text: str, marks: Sequence[Mark], left: Mark, right: Mark) -> int:
+        """The last pause or conjunction between two products, unless it only joins two values of one kind."""
+        for before, after in reversed(list(pairwise(marks[marks.index(left) : marks.index(right) + 1]))):
+            found = list(self._parting.finditer(text, before.end, after.start))
+            if found and (before.label != after.label or before.label in (PRODUCT, PRICE) or len(found) > 1):
+                return found[-1].start()
+        return left.end
 
 
-def result_of(text: str, spans: Sequence[Span], central: Span | None, price: Mapping[str, float] | None) -> Result:
-    if central and len(spans) > 1:
-        spans = _doubting_devices(spans, central)
+def _numbers(batch: Batch, at: int, start: int, end: int) -> tuple[Filters | None, tuple[Filters, ...]]:
+    """The last budget and all the measures in a stretch of a query."""
+    price = None
+    for mark, bounds in sorted(batch.prices[at].items()) if at in batch.prices else ():
+        if start <= mark.start < end:
+            price = bounds
+    if at not in batch.measures:
+        return price, ()
+    return price, tuple(measure for place, measure in batch.measures[at] if start <= place < end)
+
+
+def filters_of(
+    text: str, spans: Sequence[Span], central: Span | None, price: Filters | None = None, measures: tuple = ()
+) -> Filters:
     filters: dict[str, Any] = {}
     if central:
         filters[PRODUCT] = central.value
         if central.id is not None:
             filters["category_id"] = central.id
     excluded: dict[str, Any] = {}
-    between, done, has_device = [], 0, False
+    has_device = False
     for span in spans:
-        label, _, start, end, value, role, *_ = span
-        between.append(text[done:start])
-        done = end
+        if span is central:
+            continue
+        label, role = span.label, span.role
         if role == OTHER:
             has_device |= label in (BRAND, MODEL)
         elif role == REFUSED:
             # "Not the thick socks, the thin ones" rules out nothing that a filter can name.
-            if not any(rival.role == WANTED and (rival.label, rival.value) == (label, value) for rival in spans):
-                _add(excluded, label, value)
+            if not any(rival.role == WANTED and (rival.label, rival.value) == (label, span.value) for rival in spans):
+                _add(excluded, label, span.value)
         elif not (central and label == PRODUCT) and not (price and label == PRICE):
-            _add(filters, label, value)
+            _add(filters, label, span.value)
     if price:
-        filters[PRICE] = Filters(price)
+        filters[PRICE] = price
+    if measures:
+        filters["measures"] = measures
     if has_device and (devices := _devices(text, spans, central)):
         filters["fits"] = devices
     if excluded:
         filters["exclude"] = Filters(excluded)
-    remainder = " ".join(" ".join([*between, text[done:]]).split())
-    return Result(text, central, tuple(spans), Filters(filters), remainder)
-
-
-def _doubting_devices(spans: Sequence[Span], central: Span) -> list[Span]:
-    """An unsure model before the product is taken as a device to fit, and so is an unsure brand before such a model.
-
-    The two mistakes aren't equal: a needless `fits` only boosts, and a phone's brand as a filter hides its cases.
-    """
-    settled = list(spans)
-    for at in range(len(spans) - 2, -1, -1):
-        span, following = settled[at], settled[at + 1]
-        if span.label == MODEL:
-            is_device = span.confidence < LIKELY and span.start < central.start
-        else:
-            before_device = following.label == MODEL and following.role == OTHER and following.start <= span.end + 1
-            is_device = before_device and span.label == BRAND and span.confidence < SURE
-        if is_device and span.role == WANTED:
-            settled[at] = span._replace(role=OTHER, confidence=min(span.confidence, 0.5))
-    return settled
+    return Filters(filters)
 
 
 def _add(values: dict[str, Any], label: str, value: str | int) -> None:

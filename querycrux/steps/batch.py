@@ -15,6 +15,7 @@ from querycrux.text.normalize import Alignment, normalize_aligned
 class Override(NamedTuple):
     marks: list[Mark]
     is_whole: bool  # it answers the whole query, and not only a phrase in it
+    stretches: list[tuple[int, int]]  # all that it answers for
 
 
 class Batch:
@@ -32,7 +33,7 @@ class Batch:
         self.normalized, self.alignments = normalize_aligned(texts)
         self.corrected: dict[int, str] = {}
         self.overrides: dict[int, Override] = {}
-        self.marks: list[list[Mark]] = []  # in text order, with offsets in `normalized`
+        self.marks: list[list[Mark]] = [[] for _ in texts]  # in text order, with offsets in `normalized`
         self.centrals: list[Mark | None] = [None] * len(texts)
         self.values: dict[int, dict[Mark, str | int]] = {}  # a count or a date, in place of the mark's words
         self.prices: dict[int, dict[Mark, Filters]] = {}  # the bounds of each wanted price mark

@@ -2,40 +2,55 @@
 
 import numpy as np
 
-from querycrux.attention.decision import CENTRAL_RANK, decide
-from querycrux.attention.network import UNWATCHED, Network, kinds_of
+from querycrux.attention.decision import decide
+from querycrux.attention.judge import Judge
+from querycrux.base.examples import Mark
 from querycrux.base.kernels import Floats
-from querycrux.base.roles import PRODUCT
+from querycrux.base.roles import BRAND, MODEL, OTHER, PRODUCT, WANTED
+from querycrux.result import SURE
 from querycrux.steps.batch import Batch, Stored
-from querycrux.steps.tag import marks_of
-from querycrux.tagging.crf import likeliest
-from querycrux.tagging.features import Features
-from querycrux.tagging.tagger import Proposals
+from querycrux.steps.tag import keep_marks
+from querycrux.tagging.crf import TEXT
+
+LIKELY = 0.7
 
 
 class Choose:
     def __init__(self, stored: Stored) -> None:
-        self._manifest, self._network = stored.manifest, Network.load(stored.folder)
-        self.calibration = np.array(stored.manifest["calibration"], np.float32)
-        self._features: Features | None = None
-
-    def judge(self, proposals: Proposals, attention: Floats = UNWATCHED) -> Floats:
-        batch, candidates = proposals.batch, kinds_of(proposals.spans, proposals.listed)
-        self._features = self._features or Features(self._manifest["features"]["intent"], batch.names)
-        return self._network.judge(batch.tokens.bounds, self._features(batch), candidates, attention)
+        self._manifest, self.judge = stored.manifest, Judge(stored.folder, stored.manifest["features"]["intent"])
+        calibration = np.array(stored.manifest["calibration"], np.float32)
+        self._settings = stored.manifest["labels"].index(PRODUCT), calibration, float(stored.manifest["brevity"])
 
     def __call__(self, batch: Batch) -> None:
-        proposals, labels = batch.proposals, self._manifest["labels"]
-        table, spans = proposals.batch.tokens.table, proposals.spans
-        if not len(spans):
-            batch.marks = [[] for _ in batch.texts]
+        if not len(batch.proposals.spans):
             return
-        evidence = table, proposals.listed, spans, proposals.probabilities, self.judge(proposals)
-        ranks, scores, roles = decide(*evidence, labels.index(PRODUCT), self.calibration, self._manifest["brevity"])
-        kept = likeliest(spans, ranks, self._manifest["threshold"], len(table))
-        batch.marks = marks_of(proposals, kept, labels, roles, scores)
-        is_central = iter((ranks[kept] == CENTRAL_RANK).tolist())
-        for at, marks in enumerate(batch.marks):
-            for mark in marks:
-                if next(is_central):
-                    batch.centrals[at] = mark
+        attention: dict[int, Floats] | None = {} if batch.explanations else None
+        decision = decide(batch.proposals, self.judge(batch.proposals, attention), *self._settings)
+        keep_marks(batch, self._manifest, decision.ranks, decision.confidences, decision.roles)
+        for at, central in enumerate(batch.centrals):
+            if central and central is not batch.marks[at][0]:
+                _doubt_devices(batch.marks[at], central)
+        if batch.explanations and attention:
+            candidates = (candidate for explanation in batch.explanations for candidate in explanation["candidates"])
+            for span, candidate in enumerate(candidates):
+                candidate["central"] = round(float(decision.shares[span]), 3)
+                candidate["attention"] = attention[span].astype(float).round(3).tolist()
+            believed = np.bincount(batch.proposals.spans[:, TEXT], decision.shares, len(batch.texts))
+            for explanation, share in zip(batch.explanations, believed.tolist(), strict=True):
+                explanation["no_product"] = round(1 - share, 3)
+
+
+def _doubt_devices(marks: list[Mark], central: Mark) -> None:
+    """An unsure model before the product is taken as a device to fit, and so is an unsure brand before such a model.
+
+    The two mistakes aren't equal: a needless `fits` only boosts, and a phone's brand as a filter hides its cases.
+    """
+    for at in range(len(marks) - 2, -1, -1):
+        mark, following = marks[at], marks[at + 1]
+        if mark.label == MODEL:
+            is_device = mark.score < LIKELY and mark.start < central.start
+        else:
+            before_device = following.label == MODEL and following.role == OTHER and following.start <= mark.end + 1
+            is_device = before_device and mark.label == BRAND and mark.score < SURE
+        if is_device and mark.role == WANTED:
+            marks[at] = mark._replace(role=OTHER, score=min(mark.score, 0.5))

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, find_keys, kernel, read_arrays
+from querycrux.base.compiling import helper, kernel
+from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, find_keys, read_arrays
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
@@ -71,6 +72,12 @@ def listed_ends(matches: Ints, masks: Ints, bits: Ints, token_count: int) -> Int
     return listed
 
 
+@helper
+def is_listed(listed: Ints, span: Ints) -> bool:
+    length = span[AFTER] - span[FIRST]
+    return length < 63 and listed[span[FIRST], span[LABEL]] >> length & 1 == 1
+
+
 @kernel
 def forward_backward(scores: Floats, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Scaled so that forward times backward is a tag's marginal, and no long text overflows."""
@@ -123,8 +130,8 @@ def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, l
                     onward = backward[last, closing]
                     if last + 1 < length:  # the span must stop here, which BIO tags alone don't say
                         onward -= steps[closing, inside] * emission[last + 1, inside] * backward[last + 1, inside]
-                    is_listed = last - first < 62 and lengths >> (last + 1 - first) & 1
-                    if closed * onward >= (least if is_listed else LEAST_PROBABILITY):
+                    listing = last - first < 62 and lengths >> (last + 1 - first) & 1
+                    if closed * onward >= (least if listing else LEAST_PROBABILITY):
                         spans.append((text, offset + first, offset + last + 1, label))
                         probabilities.append(np.float32(closed * onward))
                     if last + 1 == length or opened * backward[last, going] < least:

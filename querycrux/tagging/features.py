@@ -7,12 +7,14 @@ A `*` in a column's name stands for every column that it fits: `begins:*`.
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from querycrux.base.compiling import kernel
 from querycrux.base.errors import ParamsError
-from querycrux.base.kernels import ABSENT, Ints, kernel, key_of, mix
+from querycrux.base.kernels import ABSENT, Ints, key_of, mix
 from querycrux.text.tokens import Tokens
 
 _TEMPLATE = re.compile(r"(?P<parts>.+?)(?: +@(?P<low>-?\d+)\.\.(?P<high>-?\d+))?")
@@ -46,6 +48,11 @@ class Features:
     def reading(self, *columns: str) -> list[int]:
         """The positions of the templates that read any of these columns at the token itself."""
         return [at for at, template in enumerate(self.templates) if any((name, 0) in template for name in columns)]
+
+
+@lru_cache(maxsize=16)
+def features_for(declared: tuple[str, ...], columns: tuple[str, ...]) -> Features:
+    return Features(declared, columns)
 
 
 def plain_key(column: str, value: int) -> int:

@@ -6,11 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from querycrux.base.kernels import Ints, find_keys, index_keys, kernel, key_of
+from querycrux.base.compiling import kernel
+from querycrux.base.kernels import Ints, find_keys, index_keys, key_of
 from querycrux.catalog.matching import place_in
 from querycrux.catalog.terms import Lexicon
 from querycrux.tagging.crf import Crf, marginals
-from querycrux.tagging.features import Features, TokenBatch
+from querycrux.tagging.features import TokenBatch, features_for
 from querycrux.tagging.traits import CHUNK_TRAITS
 from querycrux.text.tokens import END, KEY, START
 
@@ -84,10 +85,5 @@ class PartsOfSpeech:
         self._crf = crf
 
     def describe(self, normalized: Sequence[str], batch: TokenBatch, columns: Ints) -> None:
-        scores = self._crf.scores(_pos_features(batch.names)(batch))
+        scores = self._crf.scores(features_for(tuple(POS_FEATURES), batch.names)(batch))
         columns[:, 0] = 1 + marginals(batch.tokens.bounds, scores, self._crf.steps).argmax(1)
-
-
-@lru_cache(maxsize=16)
-def _pos_features(names: tuple[str, ...]) -> Features:
-    return Features(POS_FEATURES, names)

@@ -5,20 +5,23 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from querycrux.base.kernels import Floats, Ints, read_arrays
+import numpy as np
+
+from querycrux.base.kernels import Floats, Ints
 from querycrux.catalog.terms import Lexicon
 from querycrux.tagging.columns import Columns
-from querycrux.tagging.crf import CRF_FILE, Crf, listed_ends
-from querycrux.tagging.encoder import Encoder
+from querycrux.tagging.crf import CRF_FILE, TEXT, Crf, listed_ends
 from querycrux.tagging.features import Features, TokenBatch
+from querycrux.tagging.network import Network
 
-CONTEXT_FILE = "context.npz"
+CONTEXT = "context"  # the name of its files
+MOST_SPANS = 128  # for one text, so that judging each against all of its tokens stays linear in its length
 
 
 class Context(NamedTuple):
     """A BiLSTM whose scores for the tags are added to the CRF's."""
 
-    encoder: Encoder
+    network: Network
     features: Features
 
 
@@ -27,6 +30,15 @@ class Proposals(NamedTuple):
     listed: Ints  # `listed_ends` of the lexicon's matches
     spans: Ints
     probabilities: Floats
+
+    def capped(self) -> "Proposals":
+        """Each text's likeliest spans, if any has too many."""
+        texts = self.spans[:, TEXT]
+        if len(texts) <= MOST_SPANS or not (texts[MOST_SPANS:] == texts[:-MOST_SPANS]).any():
+            return self
+        order = np.lexsort((-self.probabilities, texts))
+        kept = np.sort(order[np.arange(len(texts)) - texts.searchsorted(texts) < MOST_SPANS])
+        return self._replace(spans=self.spans[kept], probabilities=self.probabilities[kept])
 
 
 class Tagger:
@@ -39,7 +51,7 @@ class Tagger:
         """From a model's folder. `features` has the templates of each of its networks, which share the columns."""
         columns, context = Columns.load(list(chain(*features.values())), lexicon, folder, folder), None
         if features["context"]:
-            context = Context(Encoder(read_arrays(folder / CONTEXT_FILE)), Features(features["context"], columns.names))
+            context = Context(Network(folder, CONTEXT), Features(features["context"], columns.names))
         return cls(columns, Crf.load(folder / CRF_FILE), features["crf"], context)
 
     def propose(self, normalized: Sequence[str], term_dropout: float = 0.0, seed: int = 0) -> Proposals:
@@ -47,5 +59,5 @@ class Tagger:
         listed = listed_ends(batch.matches, self.columns.lexicon.masks, self._bits, len(batch.columns))
         bounds, scores = batch.tokens.bounds, self.crf.scores(self.features(batch))
         if self.context and len(scores):
-            scores += self.context.encoder(bounds, self.context.features(batch))
+            scores += self.context.network.token_scores(bounds, self.context.features(batch), scores.shape[1])
         return Proposals(batch, listed, *self.crf.propose(bounds, scores, listed))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from querycrux.base.kernels import Ints, kernel, read_arrays
+from querycrux.base.compiling import kernel
+from querycrux.base.kernels import Ints, read_arrays
 from querycrux.catalog.matching import Phrases, best_cover, place_in
 from querycrux.text.tokens import Tokens, tokenize
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from querycrux.base.kernels import Ints, kernel, key_of
+from querycrux.base.compiling import kernel
+from querycrux.base.kernels import Ints, key_of
 
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # A piece is a token with the spaces before it, so that offsets follow from lengths alone.

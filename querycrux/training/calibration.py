@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from querycrux.attention.decision import IS_CENTRAL, IS_RIGHT, IS_VALID, UNCALIBRATED, choose_centrals, log_odds
-from querycrux.attention.network import CENTRAL, VALID
+from querycrux.attention.decision import IS_CENTRAL, IS_RIGHT, IS_VALID, UNCALIBRATED, decide, log_odds
+from querycrux.attention.judge import CENTRAL, VALID
 from querycrux.base.examples import OTHER_PRODUCTS, STARTER, Example, Mark
 from querycrux.base.kernels import Floats
 from querycrux.base.roles import PRODUCT
@@ -28,12 +28,11 @@ def fit_calibration(model: Model, rows: Sequence[Example]) -> Floats:
     table, spans, proposed = proposals.batch.tokens.table, proposals.spans, proposals.probabilities
     if not len(spans):
         return calibration
+    labels = model.domain.labels
     logits, product, texts = model.step(Choose).judge(proposals), model.domain.labels.index(PRODUCT), spans[:, TEXT]
     weights = np.array([STARTER_WEIGHT if row.source == STARTER else 1.0 for row in rows])
     weights /= weights.max()
-    marks = [
-        Mark(table[first, START], table[after - 1, END], model.domain.labels[label]) for _, first, after, label in spans
-    ]
+    marks = [Mark(table[first, START], table[after - 1, END], labels[label]) for _, first, after, label in spans]
     pairs = [(rows[text], mark) for text, mark in zip(texts, marks, strict=True)]
 
     is_product = spans[:, LABEL] == product
@@ -49,7 +48,7 @@ def fit_calibration(model: Model, rows: Sequence[Example]) -> Floats:
     evidence = np.stack([logits[: len(spans), VALID], [log_odds(p) for p in proposed]], 1)
     calibration[IS_VALID] = _fit_yes_or_no(IS_VALID, evidence[judged], is_valid[judged], weights[texts[judged]])
 
-    centrals, heads, shares = choose_centrals(table, spans, proposed, logits, product, calibration[IS_CENTRAL])
+    centrals, heads, shares, *_ = decide(proposals, logits, product, calibration, brevity=0.0)
     answered = np.flatnonzero(centrals >= 0)
     is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered.tolist()], bool)
     evidence = np.array([[log_odds(heads[text]), log_odds(shares[centrals[text]])] for text in answered]).reshape(-1, 2)

@@ -141,7 +141,7 @@ class Releases(Section):
 class Package(Section):
     threshold: Share
     brevity: NonNegativeFloat
-    values: dict[str, Literal["count", "nights", "digits", "date"]]
+    values: dict[str, Literal["count", "nights", "digits", "date", "end_date"]]
 
 
 class Baseline(Section):
@@ -174,6 +174,7 @@ class Schedule(Section):
 
 
 class Params(Section):
+    format: Literal[2]
     language: Literal["zh", "en"]
     domain: Literal["auto", "shop", "slots"]
     seed: NonNegativeInt

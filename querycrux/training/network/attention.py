@@ -1,21 +1,22 @@
-"""The attention model in torch. `querycrux.attention.network` runs its exported weights."""
+"""The attention model, which scores each candidate span of a query."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from querycrux.attention.network import FIRST_ROLE, LONGEST, REACH, Network
-from querycrux.base.kernels import Ints
+from querycrux.attention.judge import FIRST_ROLE, LONGEST, REACH, Candidates
 from querycrux.base.roles import ROLES
-from querycrux.training.network.bilstm import BiLstm, as_arrays
-from querycrux.training.params import TrainIntent
+from querycrux.training.network.bilstm import BiLstm
+
+SHARPEST = 30  # past this, tokens share the attention, so that no single one takes it all
 
 
 class AttentionModel(nn.Module):
-    def __init__(self, keys: Ints, vectors: np.ndarray, label_count: int, params: TrainIntent) -> None:
+    INPUTS, OUTPUTS = ("tokens", *Candidates._fields), ("logits", "attention")
+
+    def __init__(self, size: int, units: int, label_count: int, dropout: float = 0, attends: bool = True) -> None:
         super().__init__()
-        size, self.attends = params.dimensions, params.attention
-        self.encoder = BiLstm(keys, vectors, 3 * size, params)
+        self.size, self.attends = size, attends
+        self.encoder = BiLstm(size, units, 3 * size, dropout)
         self.lengths = nn.Parameter(torch.zeros(LONGEST + 1, size))
         self.kinds = nn.Parameter(0.3 * torch.randn(1 + 2 * label_count, size))
         self.query = nn.Parameter(torch.randn(size, size) / size)
@@ -23,36 +24,24 @@ class AttentionModel(nn.Module):
         self.distances = nn.Parameter(0.1 * torch.randn(2 * REACH + 1, size))
         self.hidden = nn.Linear(2 * size, size)
         self.output = nn.Linear(size, FIRST_ROLE + len(ROLES))
-        # Tagging each token is a side task. It gives the BiLSTM far more to learn from, and is never served.
-        self.tags = nn.Linear(2 * params.units, 1 + 2 * label_count * len(ROLES))
 
-    def forward(self, features: Tensor, first: Tensor, after: Tensor, kinds: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits for each candidate, and for each token's tag. The queries of a batch are of one length."""
-        queries, length, _ = features.shape
-        states = self.encoder(features)
-        openings, closings, memory = self.encoder.projection(states).chunk(3, -1)
-        query = torch.arange(queries)[:, None]
-        ends = openings[query, first] + closings[query, after - 1]
+    def forward(self, tokens: Tensor, *candidates: Tensor) -> tuple[Tensor, Tensor]:
+        """From embedded texts of one length and their `Candidates`, each candidate's logits and attention."""
+        return self.judge(self.encoder.states(tokens), *candidates)
+
+    def judge(
+        self, states: Tensor, ends: Tensor, kinds: Tensor, read: Tensor, distances: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Every lookup is by one index, since each operation costs a lone query about a microsecond."""
         embed = nn.functional.embedding
-        terms = torch.tanh(ends + embed((after - first).clamp(max=LONGEST), self.lengths) + embed(kinds, self.kinds))
-        token = torch.arange(length)
-        distance = REACH + (token - first[..., None]).clamp(-REACH, 0) + (token + 1 - after[..., None]).clamp(0, REACH)
-        bias = self.distance_bias.expand(*first.shape, -1).gather(2, distance)
-        weights = (self.attends * (terms @ self.query @ memory.mT + bias)).softmax(-1)
-        by_distance = torch.zeros(*first.shape, len(self.distances)).scatter_add(2, distance, weights)
-        context = weights @ memory + by_distance @ self.distances
-        return self.output(self.hidden(torch.cat([terms, context], -1)).relu()), self.tags(states)
+        views = self.encoder.projection(states).reshape(-1, self.size)  # each token as an opening, a closing, a memory
+        traits = (self.kinds[:, None] + self.lengths).reshape(-1, self.size)
+        terms, memory = torch.tanh(embed(ends, views).sum(1) + embed(kinds, traits)), embed(read, views)
+        affinity = (terms @ self.query).unsqueeze(1) @ memory.transpose(1, 2)
+        affinity = affinity + self.distance_bias[distances].unsqueeze(1)
+        weights = (affinity.clamp(-SHARPEST, SHARPEST) if self.attends else 0 * affinity).softmax(2)
+        context = (weights @ (memory + embed(distances, self.distances))).squeeze(1)
+        return self.output(self.hidden(torch.cat([terms, context], 1)).relu()), weights
 
-    def export(self) -> Network:
-        weights = {
-            "lengths": self.lengths,
-            "kinds": self.kinds,
-            "query": self.attends * self.query,
-            "distance_bias": self.attends * self.distance_bias,
-            "distances": self.distances,
-            "hidden": self.hidden.weight.T,
-            "hidden_bias": self.hidden.bias,
-            "output": self.output.weight.T,
-            "output_bias": self.output.bias,
-        }
-        return Network(self.encoder.export() | as_arrays(weights))
+    def example(self) -> tuple[Tensor, ...]:
+        return *self.encoder.example(), *(torch.zeros(4, *shape, dtype=torch.long) for shape in ([2], [], [3], [3]))

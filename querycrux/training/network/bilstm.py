@@ -1,148 +1,75 @@
-"""The BiLSTM in torch, with what it reads and how it is trained. `querycrux.tagging.encoder` runs its weights."""
-
-from collections.abc import Callable, Iterable, Sequence
+"""The BiLSTM that both networks read a text with, and the embeddings that it reads."""
 
 import numpy as np
-import pyarrow as pa
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
-from querycrux.base.batching import batched
-from querycrux.base.examples import LOG
-from querycrux.base.kernels import ABSENT, Arrays, Ints, find_keys, index_keys, key_of
-from querycrux.tagging.columns import Columns
-from querycrux.tagging.features import Features, TokenBatch, plain_key
-from querycrux.training.crf.trainer import hide_words
-from querycrux.training.params import Recurrent
-
-MOST_FEATURES, MOST_WORDS = 100_000, 40_000
-STRETCH = 20_000  # rows that are encoded, and grouped by length, together
-LEAST_STEPS, MOST_BATCH_TOKENS = 1500, 2000
-
-WordVectors = tuple[Sequence[str], np.ndarray]
-Losses = Callable[[Ints, int], Iterable[tuple[Tensor, int]]]  # from rows and a batch size, each batch's loss and tokens
+from querycrux.base.kernels import Arrays, Ints, index_keys
+from querycrux.tagging.network import INPUT_LIMIT
 
 
-def as_arrays(weights: dict[str, Tensor]) -> Arrays:
-    return {name: weight.detach().contiguous().numpy() for name, weight in weights.items()}
+class Embeddings(nn.Module):
+    def __init__(self, keys: Ints, vectors: np.ndarray, size: int) -> None:
+        """`vectors` has word2vec's vector for each feature key that is a word, and zeros for the rest."""
+        super().__init__()
+        self.keys, self.vectors = keys, torch.from_numpy(np.pad(vectors, ((0, 1), (0, 0))))
+        self.table = nn.Embedding(len(keys) + 1, size, padding_idx=len(keys), sparse=True)  # the last is "no feature"
+        nn.init.zeros_(self.table.weight)
+        self.adapter = nn.Linear(vectors.shape[1], size, bias=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """From the positions in `keys` of each token's features, the sum of their embeddings."""
+        distinct, positions = features.flatten(0, 1).unique(return_inverse=True)
+        rows = self.table(distinct) + self.adapter(self.vectors[distinct])
+        sums = nn.functional.embedding_bag(positions, rows, mode="sum")
+        return sums.clamp(-INPUT_LIMIT, INPUT_LIMIT).view(*features.shape[:2], -1)
+
+    @torch.no_grad()
+    def as_bytes(self) -> Arrays:
+        rows = (self.table.weight + self.adapter(self.vectors))[:-1]
+        scales = rows.abs().amax(1).clamp(min=1e-9) / 127
+        rounded = (rows / scales[:, None]).round().to(torch.int8)
+        return {"index": index_keys(self.keys), "embeddings": rounded.numpy(), "scales": scales.numpy()}
 
 
 class BiLstm(nn.Module):
-    def __init__(self, keys: Ints, vectors: np.ndarray, outputs: int, params: Recurrent) -> None:
-        """`vectors` has word2vec's vector for each feature key that is a word, and zeros for the rest."""
+    INPUTS, OUTPUTS = ("tokens",), ("scores",)
+
+    def __init__(self, size: int, units: int, outputs: int, dropout: float = 0) -> None:
         super().__init__()
-        self.keys, self.dropout = keys, params.dropout
-        # The last row stands for "no feature".
-        self.vectors = torch.from_numpy(np.pad(vectors, ((0, 1), (0, 0))))
-        self.embeddings = nn.Embedding(len(keys) + 1, params.dimensions, padding_idx=len(keys), sparse=True)
-        nn.init.zeros_(self.embeddings.weight)
-        self.adapter = nn.Linear(vectors.shape[1], params.dimensions, bias=False)
-        self.lstm = nn.LSTM(params.dimensions, params.units, batch_first=True, bidirectional=True)
-        self.projection = nn.Linear(2 * params.units, outputs, bias=False)
+        self.dropout = dropout
+        self.lstm = nn.LSTM(size, units, bidirectional=True)
+        self.projection = nn.Linear(2 * units, outputs, bias=False)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """From embedded texts of one length, by token and text, each token's outputs."""
+        return self.projection(self.states(tokens))
+
+    def states(self, tokens: Tensor) -> Tensor:
+        return self._drop(self.lstm(self._drop(tokens))[0])
 
     def _drop(self, values: Tensor) -> Tensor:
         """The same units for a whole text, which costs a fraction of drawing for each token."""
-        return values * nn.functional.dropout(torch.ones_like(values[:, :1]), self.dropout, self.training)
+        return values * nn.functional.dropout(torch.ones_like(values[:1]), self.dropout) if self.training else values
 
-    def forward(self, features: Tensor) -> Tensor:
-        """Each token's state, before the projection. The texts of a batch are of one length."""
-        distinct, positions = features.flatten(0, 1).unique(return_inverse=True)
-        rows = self.embeddings(distinct) + self.adapter(self.vectors[distinct])
-        inputs = nn.functional.embedding_bag(positions, rows, mode="sum").view(*features.shape[:2], -1)
-        return self._drop(self.lstm(self._drop(inputs))[0])
+    def example(self) -> tuple[Tensor, ...]:
+        return (torch.zeros(3, 2, self.lstm.input_size),)
 
-    def export(self) -> Arrays:
-        def both_ways(name: str) -> Tensor:
-            return torch.stack([getattr(self.lstm, f"{name}_l0{way}") for way in ("", "_reverse")])
+    @torch.no_grad()
+    def anchor(self) -> None:
+        """Adds two inputs and two units that change no output, and always hold the greatest and the least value.
 
-        halved = torch.tensor([0.5, 0.5, 1, 0.5]).repeat_interleave(self.lstm.hidden_size)
-        embeddings = (self.embeddings.weight + self.adapter(self.vectors))[:-1]
-        scales = embeddings.abs().amax(1).clamp(min=1e-9) / 127
-        weights = {
-            "embeddings": (embeddings / scales[:, None]).round().to(torch.int8),
-            "scales": scales,
-            "input_weights": both_ways("weight_ih").mT * halved,
-            "input_bias": (both_ways("bias_ih") + both_ways("bias_hh")) * halved,
-            "recurrent_weights": both_ways("weight_hh").mT * halved,
-            "projection": self.projection.weight.T,
-        }
-        return {"index": index_keys(self.keys)} | as_arrays(weights)
-
-
-class TrainingTexts:
-    """Training texts: the feature keys that get an embedding, and the batches that a model reads them in."""
-
-    def __init__(
-        self, texts: Sequence[str], columns: Columns, words: WordVectors, params: Recurrent, seed: int
-    ) -> None:
-        self.texts, self.columns, self.params = texts, columns, params
-        self.features, self.chance = Features(params.features, columns.names), np.random.default_rng(seed)
-        self.keys, self.vectors, self._lengths = self._inventory(words[0][:MOST_WORDS], words[1][:MOST_WORDS])
-        self._index = index_keys(self.keys)
-        torch.manual_seed(seed)
-
-    def _inventory(self, words: Sequence[str], vectors: np.ndarray) -> tuple[Ints, np.ndarray, Ints]:
-        """The keys that get an embedding, their word2vec vectors, and each text's length."""
-        counts: np.ndarray = np.zeros(1)
-        keys, lengths = np.zeros(1, np.int64), []
-        for batch in map(self.columns, batched(self.texts, STRETCH)):
-            lengths.append(np.diff(batch.tokens.bounds))
-            seen = pa.array(self.features(batch).ravel()).value_counts()
-            keys, positions = np.unique(np.concatenate([keys, seen.field(0)]), return_inverse=True)
-            counts = np.bincount(positions, np.concatenate([counts, seen.field(1)]))
-        commonest = np.argsort(-counts, kind="stable")[:MOST_FEATURES]
-        commonest = commonest[(counts[commonest] > 1) & (keys[commonest] != 0)]
-        rows = {plain_key("word", at + 1): at for at in range(len(words))}
-        seen_keys = set(keys.tolist())
-        rows |= {key: at for at, word in enumerate(words) if (key := plain_key("token", key_of(word))) in seen_keys}
-        chosen = np.array(list(dict.fromkeys([*rows, *keys[commonest].tolist()])), np.int64)
-        pretrained = np.zeros((len(chosen), vectors.shape[1]), np.float32)
-        pretrained[: len(rows)] = vectors[list(rows.values())]
-        return chosen, pretrained, np.concatenate(lengths)
-
-    def read(self, rows: Ints) -> tuple[TokenBatch, Ints]:
-        """These rows, and the embedding that each of their features names, with some hidden at random."""
-        texts = [self.texts[row] for row in rows.tolist()]
-        batch = self.columns(texts, self.params.hidden_terms, int(self.chance.integers(2**32)))
-        keys = self.features(batch)
-        hide_words(keys, self.features, self.params.hidden_words, self.chance)
-        keys *= self.chance.random(keys.shape, np.float32) >= self.params.hidden_features
-        positions = find_keys(self._index, keys)
-        return batch, np.where(positions == ABSENT, len(self.keys), positions)
-
-    def groups(self, bounds: Ints, size: int) -> list[tuple[Ints, Ints]]:
-        """Each batch's texts and their tokens. Batches need no padding if their texts are of one length."""
-        lengths, groups = np.diff(bounds), []
-        for length in np.unique(lengths[lengths > 0]).tolist():
-            same = np.flatnonzero(lengths == length)
-            parts = np.array_split(same, min(len(same), 1 + len(same) * length // size))
-            groups += [(texts, bounds[texts, None] + np.arange(length)) for texts in parts]
-        return [groups[at] for at in self.chance.permutation(len(groups))]
-
-    def readings(self, sources: np.ndarray, swapped: np.ndarray) -> Ints:
-        """Real rows come round once an epoch. Each swapped row is read once."""
-        return np.select([swapped, sources == LOG], [1, self.params.log_epochs], self.params.epochs)
-
-    def fit(self, model: nn.Module, losses: Losses, readings: Ints) -> None:
-        order = self.chance.permutation(np.repeat(np.arange(len(readings)), readings))
-        total, done = int(self._lengths[order].sum()), 0
-        size = int(np.clip(total / LEAST_STEPS, 100, MOST_BATCH_TOKENS))
-        sparse, dense = (
-            [weight for name, weight in model.named_parameters() if ("embeddings" in name) == is_sparse]
-            for is_sparse in (True, False)
-        )
-        optimizers = [torch.optim.AdamW(dense, weight_decay=0.05, fused=True), torch.optim.SparseAdam(sparse)]
-        with tqdm(desc="BiLSTM", total=total, unit=" tokens", unit_scale=True, mininterval=5) as progress:
-            for start in range(0, len(order), STRETCH):
-                for loss, tokens in losses(order[start : start + STRETCH], size):
-                    (loss / size).backward()
-                    nn.utils.clip_grad_norm_(dense, 1.0)
-                    progress.update(tokens)
-                    done += tokens
-                    pace = min(30 * done / total, 1, 1.5 * (1 - done / total))
-                    for optimizer in optimizers:
-                        optimizer.param_groups[0]["lr"] = self.params.learning_rate * pace
-                        optimizer.step()
-                        optimizer.zero_grad()
-        model.eval()
+        ONNX Runtime rounds to bytes by the range of a whole batch. With that range fixed, no text can affect another.
+        """
+        old, units = self.lstm, self.lstm.hidden_size
+        self.lstm = nn.LSTM(old.input_size + 2, units + 2, bidirectional=True)
+        for name, weight in self.lstm.named_parameters():
+            gates = weight.zero_().unflatten(0, (4, units + 2))
+            if name.startswith("weight"):
+                gates[:, :units, :-2] = getattr(old, name).unflatten(0, (4, units))
+            else:
+                gates[:, :units] = getattr(old, name).unflatten(0, (4, units))
+                gates[:, units:] = 20  # wide open, so that the cell grows by the most that any can at each step
+                gates[2, -1] = -20
+        padded = nn.functional.pad(self.projection.weight.unflatten(1, (2, units)), (0, 2))
+        self.projection.weight = nn.Parameter(padded.flatten(1))

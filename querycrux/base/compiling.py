@@ -1,0 +1,69 @@
+"""Compiling the inner loops with Numba, and keeping them for the next run wherever that is allowed."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_OPTIONS = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """A loop that Python calls."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """A function that is compiled only into the kernels that call it. Python runs it as it is written."""
+    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
+
+
+class _ReadOnlyLocator(caching.InTreeCacheLocator):
+    """The package's own cache, which Numba would pass over if it could not write there."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+
+class _FilledLocator(_ReadOnlyLocator):
+    """The same, where it already holds loops: a writable but empty cache elsewhere would compile them again."""
+
+    def ensure_cache_path(self) -> None:
+        if not any(name.endswith(".nbi") for name in os.listdir(self.get_cache_path())):  # noqa: PTH208
+            raise FileNotFoundError
+
+
+class _Places(caching.CompileResultCacheImpl):
+    _locator_classes = (
+        caching.UserProvidedCacheLocator,
+        caching.InTreeCacheLocator,
+        _FilledLocator,
+        caching.UserWideCacheLocator,
+        _ReadOnlyLocator,
+    )
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Places
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if (found := super().load_overload(signature, context)) is None:
+            _say_why()
+        return found
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+@cache
+def _say_why() -> None:
+    logging.getLogger("querycrux").warning("Compiling querycrux's inner loops for this machine: a few seconds, once.")
