@@ -21,9 +21,9 @@ _HARD = str.maketrans({"c": "k", "q": "k", "x": "ks", "j": "g", "d": "t"} | dict
 _DOUBLED = re.compile(r"(.)(?=\1)")
 
 # The chance of one particular slip in a word, as a cost. A letter can be left out in one way, but added in 26.
-_DOUBLING, _OMISSION, _VOWEL, _SWAP, _NEAR, _STRAY = 3.5, 5.0, 5.5, 5.5, 7.0, 9.5
+_DOUBLING, _OMISSION, _VOWEL, _SWAP, _NEAR, _STRAY = 3.0, 4.5, 6.0, 5.5, 8.0, 11.0
 _FIRST_LETTER = 2.0  # people seldom get it wrong
-_BY_EAR = 5.0
+_BY_EAR = 4.0
 _ANOTHER = 1.0  # a word with one slip is likelier to have a second
 
 
@@ -57,16 +57,16 @@ def slip_cost(typed: str, meant: str, sounds_alike: bool) -> float:
         swaps = len(edits) - OSA.distance(meant, typed)  # each was counted as two edits
         cost += swaps * (_SWAP - 2 * cost / len(edits)) - _ANOTHER * (len(edits) - swaps - 1)
     if sounds_alike:  # who spells by ear makes several slips at once
-        cost = min(cost, _BY_EAR + cost / 3)
+        cost = min(cost, _BY_EAR + cost / 2)
     return cost + _FIRST_LETTER * (typed[0] != meant[0])
 
 
 def _added(letter: str, beside: str) -> float:
     if letter in beside:
-        return _DOUBLING + 1
+        return _DOUBLING + 1.5
     if letter == "e":
         return _VOWEL
-    return _NEAR if letter in _VOWELS or any(letter + other in _NEIGHBOURS for other in beside) else _STRAY - 1
+    return _NEAR if letter in _VOWELS or any(letter + other in _NEIGHBOURS for other in beside) else _STRAY - 1.5
 
 
 def _replaced(letters: str, beside: str) -> float:

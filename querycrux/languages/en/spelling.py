@@ -12,9 +12,9 @@ from querycrux.catalog.spelling import MAX_DOUBTS, SPELLING_FILE, Mend
 from querycrux.languages.en.vocabulary import Reading, Vocabulary, unpacked
 
 STRAY_SPACE = 4.0
-CAUTION = 1.0  # the cost of any change, since a wrong one does more harm than none
-_SHORT = {3: 2.0, 4: 0.5}  # and more by length, since many short words are abbreviations
-REAL_WORD = 2.0  # the further cost of changing a word that is common, or the shop's
+CAUTION = 2.0  # the cost of any change, since a wrong one does more harm than none
+_SHORT = {3: 2.0}  # and more by length, since many short words are abbreviations
+REAL_WORD = 1.5  # the further cost of changing a word that is common, or the shop's
 CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading
 
 _BREAKS = string.punctuation.replace("'", "").replace("-", "")

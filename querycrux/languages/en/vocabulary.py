@@ -1,5 +1,6 @@
 """The words that an English speller knows, what each costs, and which it might have been meant for."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
@@ -17,14 +18,15 @@ from querycrux.languages.en.slips import keys, shortened, slip_cost, sound
 Reading = tuple[tuple[str, ...], float]  # the words meant, and their cost with that of the slip
 
 MAX_LETTERS = 24
-_UNKNOWN = 4.5  # of a word never seen, before that of its letters
-_ANY_LETTER = 3.3  # each of an abbreviation's
+_UNKNOWN = 7.0  # of a word never seen, before that of its letters
+_ANY_LETTER = 2.0  # names and abbreviations are less regular than words, so half of a letter's cost is this
 _UNSOLD = 3.0  # the further cost of mending to a word that the shop never uses. It falls with each use
 _FAR_REACHING = 4000  # so many of the shop's commonest words are found with two letters left out
 _PLURAL = 4.0
+_PLAIN_PLURAL = re.compile(".*(?<![sxf])(?<![cs]h)(?<![^aeo]y)s").fullmatch
 _NO_SPACE = 5.0
 _COMMON = 9.0
-_WEIGHED = 6  # of the words within reach, only the likeliest by plain edit distance are weighed in full
+_WEIGHED = 8  # of the words within reach, only the likeliest by plain edit distance are weighed in full
 
 
 def stem(word: str) -> str:
@@ -105,9 +107,9 @@ class Vocabulary:
     def cost(self, word: str) -> float:
         if cost := self.costs.get(word):
             return cost
-        letters = min(sum(map(self._letters.__getitem__, _trigrams(word))), _ANY_LETTER * len(word))
-        cost = min(self._figure(word) or inf, _UNKNOWN + letters)
-        return min(cost, self.costs.get(word.removesuffix("s"), cost) + _PLURAL)
+        letters = sum(map(self._letters.__getitem__, _trigrams(word))) + _ANY_LETTER * len(word)
+        cost = min(self._figure(word) or inf, _UNKNOWN + letters / 2)
+        return min(cost, self.costs.get(word[:-1], inf) + _PLURAL) if _PLAIN_PLURAL(word) else cost
 
     def near(self, typed: str, reach: int) -> list[Reading]:
         """The likeliest words within `reach` edits."""

@@ -23,10 +23,11 @@ _IS_HYPHENATED = re.compile("[a-z]+(?:-[a-z]+)+").fullmatch
 _GENERAL_WORDS, _LEAST_GENERAL = 60_000, 0.08  # general English weighs as so many of the shop's words, or this share
 _COMMON = 1e-6  # a general word this frequent is kept as text, and so can be what a slip is mended to
 _UNVOUCHED = 3.0  # the further cost of a word in neither the shop's texts nor a dictionary, since slips recur too
-_IN_PAIRS = 3.0  # the odds that a word follows from the one before it
+_IN_PAIRS = 4.0  # the odds that a word follows from the one before it
+_CONTEXT = 1.15  # searches keep to set phrases more than titles do
 _RARER = 8  # how many times commoner a word is than any one of its slips
-_DOUBT = 0.0  # a word with a rival that costs less than this more is looked at in every query
-_REVERSED, _SKIPPING = 0.15, 0.25  # shoppers leave out and reorder a title's words
+_SELDOM = 12.0  # a word that costs more is looked at whenever it comes, if it may be a slip at all
+_REVERSED = 0.15  # shoppers reorder a title's words
 _MAX_WORDS, _MAX_PAIRS, _MAX_DOUBTED_PAIRS = 150_000, 1_000_000, 30_000
 
 
@@ -54,7 +55,7 @@ def learn(sources: Sources) -> Arrays:
     is_kept = {word for word, chance in general.items() if chance >= _COMMON}
     is_kept |= {word for word in counts if word in own or stem(word) in own or typed[word] >= ENOUGH_SEARCHES}
     kept = {word: costs[word] for word in sorted(is_kept, key=lambda word: (costs[word], word))[:_MAX_WORDS]}
-    rare = {word: cost for word, cost in costs.items() if word not in kept}
+    rare = {word: cost - REAL_WORD * (word in dictionary) for word, cost in costs.items() if word not in kept}
     uses = {word: counts[word] for word in kept if word in own or stem(word) in own}
     arrays = Vocabulary.arrays(kept, uses, rare | _affinities(pairs, costs, unit, share))
 
@@ -113,7 +114,7 @@ def _recurring_slips(counts: Counter[str], pairs: Counter[Pair], right: set[str]
         if len(typed) > 4 and typed not in right and stem(typed) not in right
         for (meant,), _ in vocabulary.near(typed, 1 + (len(typed) > 7))
         if counts[meant] > _RARER * count
-        if 2 * len(company[stem(typed)] & company[stem(meant)]) >= len(company[stem(typed)])
+        if 3 * len(company[stem(typed)] & company[stem(meant)]) >= len(company[stem(typed)])
     }
 
 
@@ -143,7 +144,7 @@ def _affinities(pairs: Counter[Pair], costs: Mapping[str, float], unit: float, s
         f"{first} {second}": affinity
         for (first, second), chance in joint.items()
         if first in chances and second in chances
-        if (affinity := log1p(_IN_PAIRS * chance / chances[first] / chances[second])) > 0.3
+        if (affinity := _CONTEXT * log1p(_IN_PAIRS * chance / chances[first] / chances[second])) > 0.5
     }
 
 
@@ -163,9 +164,10 @@ def _doubts(vocabulary: Vocabulary, named: set[str], pairs: Counter[Pair]) -> tu
     doubted, likelihoods = [], {}
     for typed, cost in costs.items():
         readings = vocabulary.near(typed, 1 + (len(typed) > 5)) if len(typed) > 2 else []
-        if typed not in named and any(rival < cost + _DOUBT for _, rival in readings + vocabulary.parted(typed)):
+        if typed not in named and any(rival < cost for _, rival in readings + vocabulary.parted(typed)):
             doubted.append(typed)
             continue
+        found = {}
         for (meant,), rival in readings:
             for affinity, other, is_before in beside.get(stem(meant), ()):
                 if (gain := cost + affinity - rival - REAL_WORD - CAUTION) <= 0:
@@ -173,7 +175,11 @@ def _doubts(vocabulary: Vocabulary, named: set[str], pairs: Counter[Pair]) -> tu
                 for form in forms[other]:
                     pair = (form, typed) if is_before else (typed, form)
                     if gain > vocabulary.affinity(*pair):
-                        likelihoods[pair] = affinity - rival - costs[form]
+                        found[pair] = affinity - rival - costs[form]
+        if found and cost > _SELDOM and typed not in named:
+            doubted.append(typed)
+            continue
+        likelihoods |= found
         for pair in _halves(typed, costs) if stem(typed) in beside or typed in named else ():
             if cost + STRAY_SPACE < costs[pair[0]] + costs[pair[1]] - vocabulary.affinity(*pair):
                 likelihoods[pair] = -cost - STRAY_SPACE
