@@ -24,6 +24,7 @@ class Term(NamedTuple):
     value: str
     id: str | None = None  # the shop's own, such as a category id
     own: bool = False  # listed by the shop, and not only by a starter
+    spellings: Sequence[str] = ()  # the catalogue's cells that hold the value; one of its terms is enough to say so
 
 
 Meaning = tuple[str, str | None, bool]  # a term's value, id and own
@@ -39,7 +40,9 @@ class Lexicon:
         masks: Ints,
         gains: Ints,
         words: Ints,
+        spellings: dict[str, dict[str, Sequence[str]]],
     ) -> None:
+        self.spellings = spellings  # by label, then by value
         self.words = words  # the key of each token, above the labels of the terms that it opens, and that it continues
         self.terms = terms  # by label, then by the term's identity: its position in `meanings`
         self.meanings = meanings  # most terms are their own value, written as "", and so share one
@@ -54,9 +57,12 @@ class Lexicon:
         texts = [normalize(term.text) for term in terms]
         listed: dict[str, dict[str, int]] = {}
         meanings: dict[Meaning, int] = {}
+        spellings: dict[str, dict[str, Sequence[str]]] = {}
         for term, name in zip(terms, map(squeeze, texts), strict=True):
             meaning = "" if term.value == name else term.value, term.id, term.own
             listed.setdefault(term.label, {}).setdefault(name, meanings.setdefault(meaning, len(meanings)))
+            if term.spellings:
+                spellings.setdefault(term.label, {}).setdefault(term.value, term.spellings)
         if len(listed) > MAX_LABELS:
             raise DataError(f"the lexicon has {len(listed)} labels and the limit is {MAX_LABELS}: merge some")
         bits = {label: 1 << position for position, label in enumerate(listed)}
@@ -70,17 +76,18 @@ class Lexicon:
         continues = np.arange(len(positions)) > np.repeat(tokens.bounds[:-1], lengths)
         np.bitwise_or.at(words, (1 + continues, positions), np.repeat(term_bits, lengths))
         # Squared, so that one long term beats the short ones inside it.
-        return cls(listed, list(meanings), *phrases, masks, lengths**2, words)
+        return cls(listed, list(meanings), *phrases, masks, lengths**2, words, spellings)
 
     def save(self, folder: Path) -> None:
-        names = {"terms": self.terms, "meanings": self.meanings}
+        names = {"terms": self.terms, "meanings": self.meanings, "spellings": self.spellings}
         (folder / "lexicon.json").write_text(json.dumps(names, ensure_ascii=False), encoding="utf-8")
         np.savez(folder / "lexicon.npz", masks=self.masks, gains=self.gains, words=self.words, **self.phrases._asdict())
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
         names = json.loads((folder / "lexicon.json").read_bytes())
-        return cls(names["terms"], names["meanings"], **read_arrays(folder / "lexicon.npz"))
+        spellings = names.get("spellings", {})  # a model of format 1 has none
+        return cls(names["terms"], names["meanings"], spellings=spellings, **read_arrays(folder / "lexicon.npz"))
 
     def meaning(self, label: str, name: str) -> Meaning | None:
         """`name` is a term's identity."""

@@ -37,7 +37,14 @@ _EXAMPLES = pa.schema(
     }
 )
 _TERMS = pa.schema(
-    {"text": pa.string(), "label": pa.string(), "value": pa.string(), "id": pa.string(), "own": pa.bool_()}
+    {
+        "text": pa.string(),
+        "label": pa.string(),
+        "value": pa.string(),
+        "id": pa.string(),
+        "own": pa.bool_(),
+        "spellings": pa.list_(pa.string()),
+    }
 )
 PRODUCTS = pa.schema(
     {

@@ -1,0 +1,77 @@
+"""What the end of a product's name says about its category, judged by the categories' own names."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from scipy.sparse import csr_array
+
+from querycrux.base.roles import PRODUCT
+from querycrux.catalog.categories import ENDS_WITH, FITS, IS_NAME, LONGEST_PHRASE
+from querycrux.catalog.terms import Term
+from querycrux.training.catalog.names import is_plural, singular, things_in
+from querycrux.training.catalog.tree import Tree
+from querycrux.training.catalog.votes import Rows, matrix, padded
+from querycrux.training.catalog.wording import Phrase, Wording
+
+_SAME_HEAD, _WHOLE_NAME = 4.0, 3.0
+_UNSAID = 0.3
+_TOPIC = 0.4  # in "Skin & Coat", a singular among plural names is a topic and not a thing for sale
+_INHERITED = 0.5
+
+
+def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[Phrase, float]]:
+    """For each category, the phrases that name it, each with a trust of up to 1."""
+    products = [(wording.phrase(term.text), term.value) for term in terms if term.label == PRODUCT]
+    values, aliases = dict(products), defaultdict(list)
+    for phrase, value in products:
+        aliases[value].append(phrase)
+    plurals = {wording.phrase(thing)[-1:] for steps in tree.steps for thing in things_in(steps[-1]) if is_plural(thing)}
+    names = []
+    for steps in tree.steps:
+        things, trusts = things_in(steps[-1]), {wording.phrase(steps[-1]): 1.0}
+        for thing in things:
+            phrase = wording.phrase(thing)
+            trusts[phrase] = _TOPIC if len(things) > 1 and not is_plural(thing) and phrase[-1:] in plurals else 1.0
+            if len(phrase) > 1:  # "glasses" is no plural of "glass", but "wine glasses" is one of "wine glass"
+                trusts.setdefault((*phrase[:-1], wording[singular(phrase[-1]) or phrase[-1]]), trusts[phrase])
+        also = {alias: trust for phrase, trust in trusts.items() for alias in aliases.get(values.get(phrase, ""), ())}
+        names.append({phrase: trust for phrase, trust in (also | trusts).items() if phrase})
+    return names
+
+
+def head_votes(
+    tree: Tree, names: list[dict[Phrase, float]], wording: Wording, rows: Rows
+) -> tuple[csr_array, csr_array]:
+    """The votes of each name and of its endings, and the ties that they make."""
+    votes: dict[tuple[int, int], float] = defaultdict(float)
+    ties: dict[tuple[int, int], float] = defaultdict(float)
+
+    def cast(phrase: Phrase, category: int, vote: float, tie: int) -> None:
+        place = rows[phrase[-LONGEST_PHRASE:]], category
+        votes[place], ties[place] = max(votes[place], vote), max(ties[place], tie)
+
+    for category, trusts in enumerate(names):
+        is_list = len(things_in(tree.steps[category][-1])) > 1
+        for name, trust in trusts.items():
+            cast(name, category, trust * (_SAME_HEAD + _WHOLE_NAME), IS_NAME if trust == 1 else FITS)
+            for first in range(1, len(name)):
+                # Who wants an office chair says so, as shoppers often do. Few say "accent".
+                unsaid = _UNSAID * sum(math.log1p(wording.said[stem]) for stem in name[:first])
+                cast(name[first:], category, trust * max(_SAME_HEAD - unsaid, _SAME_HEAD / 2), FITS)
+            for descendant in range(category + 1, category + 1 if is_list else tree.ends[category]):
+                cast(name, descendant, _INHERITED * _SAME_HEAD, FITS)
+    return matrix(votes, len(tree)), matrix(ties, len(tree))
+
+
+def with_endings(votes: csr_array, ties: csr_array, rows: Rows, heads: Sequence[Phrase]) -> tuple[csr_array, csr_array]:
+    """Only a product's longest known ending is looked up, so each of `heads` takes on what its own endings earn."""
+    votes, ties = padded(votes, len(rows)), padded(ties, len(rows))
+    own_votes, shorter_ties = votes, ties.minimum(ENDS_WITH)
+    for length in range(1, LONGEST_PHRASE):
+        links = {
+            (rows[head], rows[head[-length:]]): 1 for head in heads if len(head) > length and head[-length:] in rows
+        }
+        endings = padded(matrix(links, len(rows)), len(rows))
+        votes, ties = votes.maximum(endings @ own_votes), ties.maximum(endings @ shorter_ties)
+    return votes, ties

@@ -1,0 +1,71 @@
+"""One tree from the catalogue's category paths and any taxonomy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from querycrux.base.kernels import ABSENT, Ints
+from querycrux.catalog.categories import Node
+from querycrux.catalog.terms import Term
+from querycrux.readers.catalog import PLACEHOLDERS
+from querycrux.training.catalog.names import STEP, steps_of
+
+_UNSTOCKED = 0.05  # what a category with no product counts for, in products
+_AGREEMENT = 0.9
+
+
+class Tree:
+    """Every path and each of its ancestors, in depth-first order."""
+
+    def __init__(self, products: pa.Table, taxonomy: Sequence[Term]) -> None:
+        paths = pc.list_flatten(products["categories"]).combine_chunks().dictionary_encode()
+        written = [_steps(path) for path in paths.dictionary.to_pylist()]
+        ids = {_steps(line.text): line.id for line in reversed(taxonomy)}
+        self.steps = sorted({steps[: depth + 1] for steps in (*written, *ids) for depth in range(len(steps))})
+        position = {steps: at for at, steps in enumerate(self.steps)}
+        self.parents = [position.get(steps[:-1], ABSENT) for steps in self.steps]
+        # A row of the catalogue, and a category that holds it, for each such pair.
+        categories = np.array([position.get(steps, ABSENT) for steps in written], np.int64)[paths.indices.to_numpy()]
+        rows = pc.list_parent_indices(products["categories"]).to_numpy()
+        is_first = np.diff(rows, prepend=ABSENT) > 0
+        self.rows, self.categories = rows[categories != ABSENT], categories[categories != ABSENT]
+        self.stock = np.bincount(self.categories, minlength=len(self.steps))
+        own_ids = _usual_ids(categories[is_first], products["category_id"].take(rows[is_first]))
+        self.nodes = [Node(STEP.join(s), own_ids.get(at) or ids.get(s), []) for at, s in enumerate(self.steps)]
+        self.ends = list(range(1, len(self.steps) + 1))
+        for at, steps in enumerate(self.steps):
+            for ancestor in self.ancestors(at):
+                self.ends[ancestor] = at + 1
+                if self.stock[at]:
+                    self.nodes[ancestor].below.append(steps[-1])
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def ancestors(self, category: int) -> list[int]:
+        """The parent first."""
+        parent = self.parents[category]
+        return [] if parent == ABSENT else [parent, *self.ancestors(parent)]
+
+    def table(self) -> Ints:
+        """As the classifier reads it. Big categories are likelier, and so are those near the root of a bare tree."""
+        depths = np.array([len(steps) for steps in self.steps])
+        shares = np.where(self.stock > 0, self.stock**0.7, _UNSTOCKED * 0.8**depths)
+        return np.stack([self.parents, self.ends, 1000 * np.log(shares / shares.sum())], 1).astype(np.int64)
+
+
+def _steps(path: str) -> tuple[str, ...]:
+    return () if path.strip().lower() in PLACEHOLDERS else tuple(steps_of(path))
+
+
+def _usual_ids(categories: Ints, ids: pa.ChunkedArray) -> dict[int, str]:
+    """A path whose products disagree about its id has none, since a filter on either would hide the rest."""
+    seen: dict[int, Counter[str]] = defaultdict(Counter)
+    for (category, own_id), count in Counter(zip(categories.tolist(), ids.to_pylist(), strict=True)).items():
+        if own_id:
+            seen[category][own_id] = count
+    usual = ((category, *counts.most_common(1)[0], counts.total()) for category, counts in seen.items())
+    return {category: own_id for category, own_id, count, total in usual if count >= _AGREEMENT * total}
