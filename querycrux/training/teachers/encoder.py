@@ -2,7 +2,6 @@
 
 import math
 import random
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from torch import Tensor, nn
 from tqdm import tqdm
 
@@ -21,12 +19,16 @@ from querycrux.base.roles import OTHER, PRODUCT, ROLES, WANTED
 from querycrux.readers.labelled import chunks
 from querycrux.text.tokens import tokenize
 from querycrux.training.params import Teach
+from querycrux.training.teachers.hub import pretrained
+from querycrux.training.teachers.int8 import quantize
 
 LONGEST_PRODUCT = 10
 BATCH_TOKENS = 320
 IMPOSSIBLE = -1e4
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+HAS_BFLOAT16 = bool(
+    torch.cuda.is_bf16_supported() if DEVICE.type == "cuda" else torch.cpu.get_capabilities().get("avx512_bf16")
+)
 
 
 class Teacher(nn.Module):
@@ -36,11 +38,8 @@ class Teacher(nn.Module):
         super().__init__()
         self.params, self.domain = params, domain
         self.tags = ["O", *(f"{place}-{label}" for label in domain.labels for place in "BI")]
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         try:
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(params.model)
-            self.encoder = transformers.AutoModel.from_pretrained(params.model, attention_probs_dropout_prob=0.0)
+            self.tokenizer, self.encoder = pretrained(params.model, attention_probs_dropout_prob=0.0)
         except (OSError, ValueError, TypeError) as error:
             raise ParamsError(
                 f"the teacher {params.model!r} cannot be loaded ({str(error).splitlines()[0]}). In params.yaml, point "
@@ -145,10 +144,7 @@ class Teacher(nn.Module):
     def speed_up(self) -> None:
         self.eval()
         if DEVICE.type == "cpu" and not HAS_BFLOAT16:
-            for module in list(self.encoder.encoder.modules()):
-                for name, child in module.named_children():
-                    if isinstance(child, nn.Linear):
-                        setattr(module, name, _Int8Linear(child))
+            quantize(self.encoder.encoder)
 
     @torch.no_grad()
     def label(self, texts: Sequence[str]) -> Iterator[Example]:
@@ -186,23 +182,3 @@ def with_central(example: Example, central: Mark | None) -> Example:
     marks = [mark for mark in example.marks if not (central and mark.overlaps(central))]
     marks = [m._replace(role=OTHER) if m.is_central and example.text[m.start : m.end] != name else m for m in marks]
     return replace(example, marks=tuple(sorted([*marks, central] if central else marks)))
-
-
-class _Int8Linear(nn.Module):
-    """Twice as fast as float32. Each token is scaled alone, so its result doesn't depend on the batch."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.bias, linear.bias = linear.bias, None
-        with warnings.catch_warnings(action="ignore"):
-            settings = {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-            self.product = torch.ao.quantization.quantize_dynamic(nn.Sequential(linear), settings)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
-        low, high = rows.amin(-1, keepdim=True), rows.amax(-1, keepdim=True)
-        spread = (high - low).clamp_min(1e-6)
-        # Every row now runs from 0 to 1. A last row of ones gives what the shift took away.
-        products = self.product(torch.cat([(rows - low).div_(spread), torch.ones_like(rows[:1])]))
-        outputs = products[:-1].mul_(spread).addcmul_(low, products[-1]).add_(self.bias)
-        return outputs.unflatten(0, inputs.shape[:-1])

@@ -91,8 +91,9 @@ def _answers(
     teacher = Teacher(params, domain)
     lessons = [(row.text, row.marks, row.source, row.unlabelled) for row in train]
     local = sorted(file for file in Path(params.model).glob("*") if file.is_file())
-    code = LIBRARY / "training/teachers/encoder.py", LIBRARY / "text/tokens.py"
-    name = digest(lessons, domain, params.model_dump(exclude={"label_tokens", "skip"}), seed, *local, *code)
+    code = [LIBRARY / f"training/teachers/{name}.py" for name in ("encoder", "hub", "int8")]
+    settings = params.model_dump(exclude={"label_tokens", "skip"})
+    name = digest(lessons, domain, settings, seed, *local, *code, LIBRARY / "text/tokens.py")
 
     def tune(folder: Path) -> None:
         teacher.tune(train, seed)
@@ -101,15 +102,15 @@ def _answers(
     folder = cached(TEACHERS / name, tune)
     forget_all_but(TEACHERS, [folder])
     affordable = sum(spent <= params.label_tokens for spent in accumulate(teacher.lengths(logs)))
-    wanted = dict.fromkeys([*texts, *logs[:affordable]])
-    answers = {row.text: row for part in sorted(folder.glob("*.labels/*")) for row in read_examples(part)}
+    wanted, kept = dict.fromkeys([*texts, *logs[:affordable]]), folder / "labels.parquet"
+    answers = {row.text: row for row in (read_examples(kept) if kept.exists() else ()) if row.text in wanted}
     if missing := [text for text in wanted if text not in answers]:
         teacher.load_state_dict(torch.load(folder / "weights.pt", map_location="cpu"))
         teacher.speed_up()
-    for batch in batched(missing, 20_000):
-        part = cached(
-            folder / f"{digest(batch)}.labels",
-            lambda draft, batch=batch: write_examples(draft / "rows.parquet", teacher.label(batch)),  # type: ignore[misc]
-        )
-        answers |= {row.text: row for row in read_examples(part / "rows.parquet")}
-    return {text: answers[text] for text in wanted}
+    # Only the wanted labels are kept, so the file doesn't grow, and forgets a deleted log. A kill loses one batch.
+    for batch in list(batched(missing, 20_000)) or [[]]:
+        answers |= {row.text: row for row in (teacher.label(batch) if batch else ())}
+        write_examples(draft := kept.with_suffix(".part"), answers.values())
+        draft.replace(kept)
+    stored = {row.text: row for row in read_examples(kept)}  # scores are rounded as stored, in a first run too
+    return {text: stored[text] for text in wanted}
