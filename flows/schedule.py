@@ -1,69 +1,81 @@
-"""`querycrux schedule`: a deployment of the retrain flow, with a Prefect server to fire it."""
+"""`querycrux schedule`: the runner of the retrain flow, with a Prefect server to fire it."""
 
 import os
-import signal
+import secrets
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.settings import get_current_settings
+
 from querycrux.base.errors import QuerycruxError
-from querycrux.training.data.store import digest
+from querycrux.project.releases import Releases
+from querycrux.project.retrain import upgrade_if_idle
+from querycrux.project.tether import stop_on_sigterm, tethered
 from querycrux.training.params import load_params
 
-STARTUP_SECONDS = 180
+STARTUP_SECONDS, STOP_SECONDS = 300, 10
+LOGIN = ".prefect/login"
 
 
 def schedule(project: Path, cron: str | None, every: int | None) -> None:
+    """Runs until it is stopped. If the runner or the server dies it fails, for a service manager to restart it."""
+    project, releases = project.resolve(), Releases(project)
+    upgrade_if_idle(project)
     load_params(project / "params.yaml")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a service manager's stop is a clean one
-    os.environ.setdefault("PREFECT_RUNNER_POLL_FREQUENCY", str(min(10, every or 10)))
-    with suppress(KeyboardInterrupt), _server(project.resolve()):
-        # Prefect reads its settings as it is imported.
-        from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
-        from prefect.types.entrypoint import EntrypointType
-
-        from querycrux.flows.retrain import retrain_on_new_logs
-
-        try:
-            retrain_on_new_logs.serve(
-                name=f"retrain-{digest(str(project.resolve()))[:8]}",
-                cron=cron,
-                interval=every,
-                parameters={"project": str(project.resolve())},
-                # Runs that fall due during a long retrain are dropped, where a queue would pile up.
-                global_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
-                entrypoint_type=EntrypointType.MODULE_PATH,
-                print_starting_message=False,
-            )
-        except ValueError as error:
-            raise QuerycruxError(f"the schedule is not valid: {error}") from error
+    try:
+        if cron:
+            CronSchedule(cron=cron)
+    except ValueError as error:
+        raise QuerycruxError(f"--cron {cron!r} is not valid: give five fields, such as '0 3 * * *'") from error
+    stop_on_sigterm()
+    environment = {"PREFECT_RUNNER_POLL_FREQUENCY": str(min(10, every or 10)), **os.environ}
+    with suppress(KeyboardInterrupt), releases.locked("schedule", wait=0), ExitStack() as running:
+        parts = {}
+        # Without a real server Prefect never fires a schedule. The setting may come from a profile.
+        if address := get_current_settings().api.url:
+            print(f"Prefect's pages are those of the server at {address}. Stop with Ctrl-C.", flush=True)
+        else:
+            parts["server"] = running.enter_context(_server(project, environment))
+        arguments = "querycrux.flows.runner", str(project), cron or "", str(every or 0)
+        parts["runner"] = running.enter_context(tethered(*arguments, grace=STOP_SECONDS, env=environment))
+        while not (ended := [name for name, part in parts.items() if part.poll() is not None]):
+            time.sleep(0.5)
+        raise QuerycruxError(f"Prefect's {ended[0]} stopped: see above, or {project / '.prefect/server.log'}")
 
 
 @contextmanager
-def _server(project: Path) -> Iterator[None]:
-    """Without a real server Prefect never fires a schedule, so one is started unless PREFECT_API_URL names one."""
-    if os.environ.get("PREFECT_API_URL"):
-        yield
-        return
+def _server(project: Path, environment: dict[str, str]) -> Iterator[subprocess.Popen]:
+    """A private server, with `environment` changed to use it. Whoever can reach its API can run code as us."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}"
-    (home := project / ".prefect").mkdir(exist_ok=True)
-    os.environ.update(PREFECT_HOME=str(home), PREFECT_API_URL=f"{address}/api")
-    os.environ.setdefault("PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS", "10")
-    command = [sys.executable, "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", str(port)]
-    with (home / "server.log").open("w") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
-        try:
-            _wait_for(address, server, home / "server.log")
-            print(f"Prefect's pages are at {address}. Stop with Ctrl-C.", flush=True)
-            yield
-        finally:
-            server.terminate()
+    address, home = f"http://127.0.0.1:{port}", project / ".prefect"
+    home.mkdir(exist_ok=True)
+    home.chmod(0o700)
+    (project / LOGIN).write_text(login := f"querycrux:{secrets.token_urlsafe(24)}")
+    environment |= {
+        "PREFECT_HOME": str(home),
+        "PREFECT_PROFILE": "ephemeral",  # the one that Prefect comes with, since a user's own lie in another home
+        "PREFECT_API_URL": f"{address}/api",
+        "PREFECT_API_AUTH_STRING": login,
+        "PREFECT_SERVER_API_AUTH_STRING": login,
+        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": address,
+    }
+    environment.setdefault("PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS", "10")
+    environment.setdefault("PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED", "true")  # forgets runs after 90 days
+    command = "prefect", "server", "start", "--host", "127.0.0.1", "--port", str(port)
+    with (
+        (home / "server.log").open("w") as log,
+        tethered(*command, grace=STOP_SECONDS, env=environment, stdout=log, stderr=log) as server,
+    ):
+        _wait_for(address, server, home / "server.log")
+        print(f"Prefect's pages are at {address}, with the login in {project / LOGIN}. Stop with Ctrl-C.", flush=True)
+        yield server
 
 
 def _wait_for(address: str, server: subprocess.Popen, log: Path) -> None:

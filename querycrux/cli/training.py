@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from querycrux.base.errors import GateError
+from querycrux.base.errors import GateError, ParamsError, QuerycruxError
 from querycrux.cli.options import Project, Scheduler, training_extra
 
 
@@ -17,11 +17,14 @@ def train(
 ) -> None:
     """Run the pipeline, then the gate, then publish. Exits 1 if a stage fails, 3 if the gate refuses, 4 if busy."""
     with training_extra():
-        from querycrux.project.retrain import REFUSED, REPORT, WITHDRAWN, retrain
-    outcome = retrain(project, force)
-    for name, figures in outcome.metrics.items():
-        print(f"{name}: {json.dumps(figures, ensure_ascii=False)}")
-    print(f"Report: {project / REPORT}")
+        from querycrux.project.outcome import REFUSED, REPORT, WITHDRAWN
+        from querycrux.project.retrain import retrain
+        from querycrux.project.summary import summary
+        from querycrux.project.tether import stop_on_sigterm
+    stop_on_sigterm()
+    outcome = retrain(_existing(project), force)
+    if outcome.decision != WITHDRAWN:
+        print(*summary(project, outcome.metrics), f"Report: {project / REPORT}", sep="\n")
     if outcome.decision in (REFUSED, WITHDRAWN):
         raise GateError(str(outcome))
     print(outcome)
@@ -38,7 +41,7 @@ def schedule(
         raise BadParameter("give either --cron or --every")
     with training_extra():
         from querycrux.flows import schedule as flow
-    flow.schedule(project, cron, None if cron else every or 300)
+    flow.schedule(_existing(project), cron, None if cron else every or 300)
 
 
 def models(project: Project = Path()) -> None:
@@ -53,11 +56,39 @@ def models(project: Project = Path()) -> None:
         print(f"{project} has no published model: run `querycrux train`")
 
 
-def rollback(project: Project = Path()) -> None:
-    """Serve the version before the current one again."""
+def rollback(
+    project: Project = Path(),
+    lift: Annotated[bool, Option("--lift", help="End a rollback's hold, so that retrains publish again.")] = False,
+) -> None:
+    """Serve the version before the current one again, and publish nothing until the cause has changed."""
     with training_extra():
         from querycrux.project.releases import Releases
-    print(f"Rolled back to {Releases(project).roll_back().record['version']}.")
+        from querycrux.project.retrain import roll_back
+    if not lift:
+        print(roll_back(_existing(project)))
+    elif lifted := Releases(_existing(project)).lift():
+        print(f"Lifted the rollback of {', '.join(lifted)}. The next retrain publishes if the gate agrees.")
+    else:
+        print("No rollback is in force.")
 
 
-COMMANDS = [train, schedule, models, rollback]
+def purge(project: Project = Path()) -> None:
+    """After deleting a log, delete every copy of it: out/, .cache/ and the pipeline's data in DVC's cache."""
+    with training_extra():
+        from querycrux.project import pruning
+        from querycrux.project.releases import Releases
+    with Releases(_existing(project)).locked("retrain", wait=0):
+        is_whole = pruning.purge(project)
+    print("Purged. Run `querycrux train` to rebuild from the files that remain.")
+    print("Copies in set-aside/ and on DVC remotes are untouched. `dvc gc --workspace --cloud` empties a remote.")
+    if not is_whole:
+        raise QuerycruxError("DVC's cache may be shared, so it was left alone: run `dvc gc --workspace --projects ...`")
+
+
+def _existing(project: Path) -> Path:
+    if not (project / "params.yaml").is_file():
+        raise ParamsError(f"{project / 'params.yaml'} is missing: work in a project, or make one with `querycrux init`")
+    return project
+
+
+COMMANDS = [train, schedule, models, rollback, purge]

@@ -11,6 +11,8 @@ from querycrux.readers.files import WAITING, Tally, files_under
 from querycrux.readers.logs import read_log
 from querycrux.training.data.store import read_json, write_json
 
+_UNREPORTED = ".unreported"
+
 
 @contextmanager
 def screened(project: Path, columns: Mapping[str, str], settle_seconds: float | None) -> Iterator[list[str]]:
@@ -44,12 +46,25 @@ def screened(project: Path, columns: Mapping[str, str], settle_seconds: float | 
         (logs / WAITING).unlink(missing_ok=True)
 
 
+def newly_set_aside(project: Path) -> list[str]:
+    """Names each file once. A mark on disk remembers it, since the run that moved it may have been killed."""
+    names = []
+    for mark in sorted(project.glob(f"set-aside/*/{_UNREPORTED}")):
+        names.append(mark.read_text(encoding="utf-8"))
+        mark.unlink()
+    return names
+
+
 def _problem(file: Path, columns: Mapping[str, str]) -> str:
     tally = Tally()
     try:
         deque(read_log(file, columns, tally), 0)
     except DataError as error:
         return str(error)
+    except (OSError, MemoryError):
+        raise
+    except Exception as error:  # or one odd file would fail every later run
+        return f"it cannot be read ({type(error).__name__})"
     return "" if tally.read else "no row holds a query"
 
 
@@ -57,4 +72,5 @@ def _set_aside(file: Path, project: Path, problem: str) -> Path:
     folder = project / "set-aside" / f"{time.strftime('%Y-%m-%d')}-{time.time_ns()}"
     folder.mkdir(parents=True)
     (folder / f"{file.name}.reason.txt").write_text(problem + "\n", encoding="utf-8")
+    (folder / _UNREPORTED).write_text(file.name, encoding="utf-8")
     return file.rename(folder / file.name).relative_to(project)

@@ -10,20 +10,22 @@ from dvc.schema import COMPILED_LOCKFILE_SCHEMA
 from ruamel.yaml import YAML, YAMLError
 from voluptuous import Invalid
 
+_CLAIMS = ".dvc/tmp/rwlock"
+
 
 def recover(project: Path) -> None:
-    claims, lock = project / ".dvc/tmp/rwlock", project / "dvc.lock"
-    if claims.exists() and not _is_held(claims):
-        claims.unlink()
+    lock = project / "dvc.lock"
+    if not is_dvc_running(project):
+        (project / _CLAIMS).unlink(missing_ok=True)
     if lock.exists() and not _is_whole(lock):
         lock.unlink()  # DVC's run cache gives back every stage that it held
 
 
-def _is_held(claims: Path) -> bool:
+def is_dvc_running(project: Path) -> bool:
     """DVC asks only whether the process id exists, and a restarted container hands out the same ids again."""
     try:
-        listed = json.loads(claims.read_bytes())
-    except ValueError:
+        listed = json.loads((project / _CLAIMS).read_bytes())
+    except (FileNotFoundError, ValueError):
         return False
     for holder in chain(listed.get("write", {}).values(), *listed.get("read", {}).values()):
         with suppress(psutil.Error):

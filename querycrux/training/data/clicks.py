@@ -1,10 +1,11 @@
 """What people click after a query with several products, which tells the one that they wanted."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -18,9 +19,10 @@ from querycrux.training.data.traffic import ROWS, merged
 
 ClickMap = dict[tuple[str, ...], str]
 LEAST_CLICKS, LEAST_AGREEMENT = 3, 0.7
+MOST_VOTES = 5  # for one query in one log, however often it was clicked
 MOST_HELD_OUT = 20_000
 VOTES = CACHE / "clicks"
-_VOTES = pa.schema({"products": pa.string(), "clicked": pa.string(), "count": pa.int64()})
+_VOTES = pa.schema({"products": pa.string(), "clicked": pa.string(), "count": pa.float64()})
 _APART = "\x1f"  # between the names of a query's products
 
 
@@ -43,8 +45,11 @@ def read_clicks(shards: Sequence[Path], lexicon: Lexicon, workers: Workers) -> t
 def count_votes(lexicon: Lexicon, clicks: pa.Table) -> tuple[pa.Table, pa.Table]:
     """The clicks on each of a query's several products, and the clicks that are held out instead."""
     held_out = clicks["key"].to_numpy() % 10 == 0
-    votes: Counter[tuple[str, str]] = Counter()
-    for batch in clicks.filter(~held_out).select(["text", "click", "count"]).to_batches(10_000):
+    learned = clicks.filter(~held_out)
+    votes: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for batch in pa.table([learned["text"], learned["click"], _capped(learned)], ["text", "click", "votes"]).to_batches(
+        10_000
+    ):
         texts, titles, counts = batch.to_pydict().values()
         for text, cover, title, title_cover, count in zip(
             texts, lexicon.tag(texts), titles, lexicon.tag(titles), counts, strict=True
@@ -73,6 +78,14 @@ def product_name(written: str, lexicon: Lexicon) -> str:
 
 def _products(text: str, cover: list[tuple[int, int, str]], lexicon: Lexicon) -> list[str]:
     return [product_name(text[start:end], lexicon) for start, end, label in cover if label == PRODUCT]
+
+
+def _capped(clicks: pa.Table) -> np.ndarray:
+    """Each row's votes: its count, scaled down so that its query has no more than MOST_VOTES."""
+    counts, queries = clicks["count"].to_numpy(), np.unique(clicks["key"].to_numpy(), return_inverse=True)[1]
+    totals = np.bincount(queries, counts)[queries]
+    # In 1/1024ths, whose sums are exact in any order.
+    return np.floor(counts * MOST_VOTES / np.maximum(totals, MOST_VOTES) * 1024) / 1024
 
 
 def _commonest(clicks: pa.Table) -> pa.Table:
