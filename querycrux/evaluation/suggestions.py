@@ -9,8 +9,9 @@ from typing import NamedTuple
 from querycrux.base.roles import BRAND, PRODUCT
 from querycrux.result import Result
 from querycrux.text.normalize import squeeze
+from querycrux.text.privacy import LEAST_SEARCHES
 
-SURE, LEAST_SEARCHES, EXAMPLES = 0.7, 2, 3
+SURE, EXAMPLES = 0.7, 3
 
 
 class Suggestion(NamedTuple):
@@ -22,6 +23,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(results: Iterable[Result], counts: Sequence[int], listed: dict[str, dict]) -> list[Suggestion]:
+    """Most searched first. A rare term is left out, and so is a rare query as an example: either may be a name."""
     searches: Counter[tuple[str, str]] = Counter()
     examples = defaultdict(list)
     for result, count in zip(results, counts, strict=True):
@@ -29,7 +31,8 @@ def suggest(results: Iterable[Result], counts: Sequence[int], listed: dict[str, 
         for term, label in dict.fromkeys((span.text.lower(), span.label) for span in found):
             if len(term) > 1 and term[0].isalnum() and squeeze(term) not in listed.get(label, ()):
                 searches[term, label] += count
-                examples[term, label].append(result.text)
+                if count >= LEAST_SEARCHES:
+                    examples[term, label].append(result.text)
     return [
         Suggestion(term, label, "", count, " | ".join(examples[term, label][:EXAMPLES]))
         for (term, label), count in searches.most_common()

@@ -16,6 +16,7 @@ from querycrux.base.errors import DataError
 from querycrux.base.workers import Workers
 from querycrux.readers.files import Tally
 from querycrux.readers.logs import day_of, read_log
+from querycrux.text.codes import NO_CODES, Codes
 from querycrux.text.normalize import normalize
 from querycrux.text.privacy import mask
 from querycrux.training.data.sampling import draw
@@ -27,8 +28,17 @@ _CHUNK_ROWS, _UNMERGED_CHUNKS = 50_000, 40
 os.environ.setdefault("ACERO_ALIGNMENT_HANDLING", "reallocate")  # or Arrow warns of each table that Dask sends back
 
 
-def clean(text: str) -> str:
-    return mask(" ".join(normalize(text).split()))
+def clean(text: str, codes: Codes = NO_CODES) -> str:
+    return mask(" ".join(normalize(text).split()), codes)
+
+
+def catalogue_codes(products: pa.Table) -> Codes:
+    """The long numbers in the products' ids, barcodes, titles and attributes."""
+    columns = [products["id"], products["title"], pc.struct_field(pc.list_flatten(products["attributes"]), "cell")]
+    if "codes" in products.column_names:
+        columns.append(pc.list_flatten(products["codes"]))
+    long = (column.filter(pc.match_substring_regex(column, r"(\pN[^\pN\pL]*){7}")) for column in columns)
+    return Codes.of(text for column in long for text in column.unique().to_pylist())
 
 
 def query_key(normalized: str) -> int:
@@ -50,12 +60,12 @@ def merged(rows: Sequence[pa.Table], keys: list[str]) -> pa.Table:
 
 
 def write_traffic(
-    files: Sequence[Path], columns: Mapping[str, str], held_out: Collection[str], folder: Path
+    files: Sequence[Path], columns: Mapping[str, str], held_out: Collection[str], folder: Path, codes: Codes = NO_CODES
 ) -> dict[Path, Tally]:
     """Each file's rows stay apart, so that a new data version stores only the new files' shards."""
-    code = digest(*(LIBRARY / part for part in ("readers", "text", "training/data")))
-    shards = {file: SHARDS / digest(code, columns, file.suffixes, day_of(file.name), file) for file in files}
-    _read_new({file: shard for file, shard in shards.items() if not shard.exists()}, columns)
+    reading = digest(*(LIBRARY / part for part in ("readers", "text", "training/data")), codes.keys.tobytes())
+    shards = {file: SHARDS / digest(reading, columns, file.suffixes, day_of(file.name), file) for file in files}
+    _read_new({file: shard for file, shard in shards.items() if not shard.exists()}, columns, codes)
     forget_all_but(SHARDS, shards.values())
     folder.mkdir(exist_ok=True)
     keys, tallies = sorted(map(query_key, held_out)), {}
@@ -71,7 +81,7 @@ def write_traffic(
     return tallies
 
 
-def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str]) -> None:
+def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str], codes: Codes) -> None:
     tallies = {file: Tally() for file in shards}
 
     def chunks() -> Iterator[tuple[Path, list[tuple]]]:
@@ -82,7 +92,7 @@ def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str]) -> None:
                 yield file, [()] * 4
 
     with Workers() as workers:
-        for file, done in groupby(workers.map(_cleaned, chunks()), lambda chunk: chunk[0]):
+        for file, done in groupby(workers.map(partial(_cleaned, codes), chunks()), lambda chunk: chunk[0]):
             tables: list[pa.Table] = []
             for _, table in done:
                 tables.append(table)
@@ -91,9 +101,9 @@ def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str]) -> None:
             cached(shards[file], partial(_write, merged(tables, ["key", "click"]), vars(tallies[file])))
 
 
-def _cleaned(chunk: tuple[Path, list[tuple]]) -> tuple[Path, pa.Table]:
+def _cleaned(codes: Codes, chunk: tuple[Path, list[tuple]]) -> tuple[Path, pa.Table]:
     file, (queries, counts, days, clicks) = chunk
-    cleaned = {text: clean(text) for text in {*queries, *clicks}}
+    cleaned = {text: clean(text, codes) for text in {*queries, *clicks}}
     keys = {query: query_key(cleaned[query]) for query in set(queries)}
     columns = [keys[q] for q in queries], [cleaned[q] for q in queries], [cleaned[c] for c in clicks], counts, days
     return file, pa.table(list(columns), schema=ROWS).filter(pc.field("text") != "")
