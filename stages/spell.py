@@ -5,16 +5,16 @@ import pyarrow.parquet as pq
 
 from querycrux.catalog.spelling import SPELLING_FILE
 from querycrux.stages import OUT, read_domain, read_texts, run
-from querycrux.training.catalog import spelling_en
+from querycrux.training.catalog import spelling_en, spelling_zh
 from querycrux.training.catalog.spelling import gather
 from querycrux.training.data.store import read_terms
 from querycrux.training.params import Params
 
-LEARNERS = {"en": spelling_en.learn}
+LEARNERS = {"en": spelling_en.learn, "zh": spelling_zh.learn}
 
 
 def spell(params: Params, out: Path) -> None:
-    if read_domain().is_shop and params.language in LEARNERS:
+    if read_domain().is_shop:
         sources = gather(
             read_terms(OUT / "ingest/terms.parquet"),
             pq.read_table(OUT / "ingest/products.parquet", columns=["title", "categories"]),

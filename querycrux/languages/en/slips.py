@@ -23,7 +23,7 @@ _DOUBLED = re.compile(r"(.)(?=\1)")
 # The chance of one particular slip in a word, as a cost. A letter can be left out in one way, but added in 26.
 _DOUBLING, _OMISSION, _VOWEL, _SWAP, _NEAR, _STRAY = 3.0, 4.5, 6.0, 5.5, 8.0, 11.0
 _FIRST_LETTER = 2.0  # people seldom get it wrong
-_BY_EAR = 4.0
+_BY_EAR = 5.0
 _ANOTHER = 1.0  # a word with one slip is likelier to have a second
 
 
@@ -42,10 +42,11 @@ def keys(word: str, heard: str) -> set[str]:
     return {word, consonants, *shortened(word), *(shortened(consonants)[1:] if len(consonants) > 3 else ())}
 
 
-def slip_cost(typed: str, meant: str, sounds_alike: bool) -> float:
-    """The cost of typing `typed` for `meant`."""
-    edits, cost = Levenshtein.editops(meant, typed).as_list(), 0.0
-    for kind, source, target in edits:
+def slip_cost(typed: str, meant: str, heard: str) -> float:
+    """The cost of typing `typed` for `meant`. `heard` is the sound of `typed`."""
+    edits, cost = Levenshtein.editops(meant, typed), 0.0
+    for edit in edits:
+        kind, source, target = edit.tag, edit.src_pos, edit.dest_pos
         beside = typed[target - 1 : target] + typed[target + 1 : target + 2]
         if kind == "delete":
             cost += _DOUBLING if meant[source] * 2 in meant[max(source - 1, 0) : source + 2] else _OMISSION
@@ -56,8 +57,9 @@ def slip_cost(typed: str, meant: str, sounds_alike: bool) -> float:
     if len(edits) > 1:
         swaps = len(edits) - OSA.distance(meant, typed)  # each was counted as two edits
         cost += swaps * (_SWAP - 2 * cost / len(edits)) - _ANOTHER * (len(edits) - swaps - 1)
-    if sounds_alike:  # who spells by ear makes several slips at once
-        cost = min(cost, _BY_EAR + cost / 2)
+    # Who spells by ear makes several slips at once, and a long word seldom sounds like another by chance.
+    if cost > _VOWEL and sound(meant) == heard:
+        cost = min(cost, _BY_EAR + cost / max(len(heard) - 2, 2))
     return cost + _FIRST_LETTER * (typed[0] != meant[0])
 
 

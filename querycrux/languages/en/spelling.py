@@ -2,34 +2,35 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, filterfalse, pairwise
+from operator import add
 from pathlib import Path
 
 from querycrux.base.kernels import read_arrays
-from querycrux.catalog.spelling import MAX_DOUBTS, SPELLING_FILE, Mend
-from querycrux.languages.en.vocabulary import Reading, Vocabulary, unpacked
+from querycrux.catalog.spelling import MAX_DOUBTS, SPELLING_FILE, Mend, unpacked
+from querycrux.languages.en.vocabulary import Reading, Vocabulary, stem
 
-STRAY_SPACE = 4.0
 CAUTION = 2.0  # the cost of any change, since a wrong one does more harm than none
-_SHORT = {3: 2.0}  # and more by length, since many short words are abbreviations
-REAL_WORD = 1.5  # the further cost of changing a word that is common, or the shop's
-CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading
+REAL_WORD = 1.5  # more for changing a word that is common, or the shop's
+_THREE_LETTERS = 2.0  # more for changing what may well be an abbreviation
+STRAY_SPACE = 4.0
+_CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading
 
-_BREAKS = string.punctuation.replace("'", "").replace("-", "")
+_BREAKS = string.punctuation.replace("'", "")
 _FOLDED = str.maketrans(string.ascii_uppercase + _BREAKS, string.ascii_lowercase + " " * len(_BREAKS))
-_PLAIN = re.compile("[a-z]+(?:-[a-z]+)*").fullmatch
-_WORD = re.compile("[a-z]+(?:'[a-z]+)?")
-_CHUNK = re.compile("[^ ]+")
-# A web or mail address, a tag, or a code such as vtr.220-15 or AB_CD.
-_CODE = re.compile(r"[@#_\\]|://|\w\.\w")
+_WORD = re.compile("[^ ]+")
+# A web or mail address, a tag, or a code such as vtr.220, dcb-205 or AB_CD.
+_CODE = re.compile(r"[@#_\\]|://|\w\.\w|\d-[A-Za-z]|[A-Za-z]-\d")
+HYPHENATED = re.compile(r"(?<![\w@#./-])[A-Za-z]{3,}(?:-[A-Za-z]{2,})+(?![\w@/-]|\.\w)")
+_PREFIXES = {"anti", "non", "pre", "semi", "multi", "sub", "mid"}
 
 Change = tuple[int, int, tuple[str, ...]]  # from which word to which, and what to read there
 
 
 def fold(normalized: str) -> str:
-    """In lower case, with spaces for all punctuation but hyphens and apostrophes. Offsets stay."""
+    """In lower case, with spaces for all punctuation but apostrophes. Offsets stay."""
     return normalized.translate(_FOLDED)
 
 
@@ -38,77 +39,57 @@ class Speller:
         arrays = read_arrays(folder / SPELLING_FILE)
         self._vocabulary = vocabulary = Vocabulary(arrays)
         # Training has found which words need no second look, and the pairs of them that do.
-        self._sound = set(vocabulary.words).difference(unpacked(arrays["doubted"]))
-        self._sound.update(unpacked(arrays["hyphenated"]))
+        self._trusted = set(vocabulary.words).difference(unpacked(arrays["doubted"]))
         doubted = map(vocabulary.words.__getitem__, arrays["doubted_pairs"].data)
         self._doubted_pairs = set(zip(doubted, doubted, strict=True))
+        self._hyphenated = frozenset(unpacked(arrays["hyphenated"]))
         self._readings = lru_cache(maxsize=2000)(self._read)
 
     def __call__(self, normalized: Sequence[str]) -> dict[int, list[Mend]]:
-        found, is_sound, no_doubted_pair = {}, self._sound.__contains__, self._doubted_pairs.isdisjoint
+        found, is_trusted, has_no_doubted_pair = {}, self._trusted.__contains__, self._doubted_pairs.isdisjoint
         for at, text in enumerate(normalized):
             words = text.translate(_FOLDED).split()
-            is_doubted = any(map(_PLAIN, filterfalse(is_sound, words))) or not no_doubted_pair(pairwise(words))
-            if is_doubted and (mends := self._mend(text)):
-                found[at] = mends
+            is_doubted = any(map(str.isalpha, filterfalse(is_trusted, words))) or not has_no_doubted_pair(
+                pairwise(words)
+            )
+            mends = list(self._slips(text, words)) if is_doubted else []
+            if "-" in text:
+                mends += [
+                    mend for mend in self._hyphens(text) if not any(one.start <= mend.start < one.end for one in mends)
+                ]
+            if mends:
+                found[at] = sorted(mends)
         return found
 
     def _read(self, typed: str) -> list[Reading]:
         """The word as typed, and then its rivals."""
         cost = self._vocabulary.cost(typed)
-        extra = CAUTION + _SHORT.get(len(typed), 0) + REAL_WORD * (typed in self._vocabulary.costs)
+        extra = CAUTION + _THREE_LETTERS * (len(typed) == 3) + REAL_WORD * (typed in self._vocabulary.costs)
         rivals = [(words, rival + extra) for words, rival in self._vocabulary.readings(typed)]
         least = min([cost, *(rival for _, rival in rivals)])
-        return [((typed,), cost), *(reading for reading in rivals if reading[1] < least + CONTEXT)]
+        return [((typed,), cost), *(reading for reading in rivals if reading[1] < least + _CONTEXT)]
 
-    def _words(self, text: str) -> Iterator[tuple[str, int, bool]]:
-        """Each word with its start, and whether it may be changed."""
-        has_code = _CODE.search(text)
-        for chunk in _CHUNK.finditer(fold(text)):
-            word, start = chunk[0], chunk.start()
-            if not _PLAIN(word) or (has_code and _is_in_code(text, start)):
-                yield word, start, False
-            elif "-" in word:
-                for part in _WORD.finditer(word):
-                    yield part[0], start + part.start(), word not in self._sound
-            else:
-                yield word, start, True
-
-    def _mend(self, text: str) -> list[Mend]:
-        words, starts, is_free = zip(*self._words(text), strict=True)
-        ends = [start + len(word) for word, start in zip(words, starts, strict=True)]
-        doubts = {at for at, word in enumerate(words) if word not in self._sound}
+    def _slips(self, text: str, words: Sequence[str]) -> Iterator[Mend]:
+        places = {at for at, word in enumerate(words) if word not in self._trusted}
         for at, pair in enumerate(pairwise(words)):
             if pair in self._doubted_pairs:
-                doubts |= {at, at + 1}
-        doubts = set(sorted(at for at in doubts if is_free[at])[:MAX_DOUBTS])
+                places |= {at, at + 1}
+        doubts = [at for at in sorted(places) if words[at].isalpha() and words[at].isascii()][:MAX_DOUBTS]
         joins = {
             at
-            for at in doubts | {at - 1 for at in doubts}
-            if 0 <= at < len(words) - 1
-            and is_free[at]
-            and is_free[at + 1]
-            and not text[ends[at] : starts[at + 1]].strip(" -")
-            if words[at] + words[at + 1] in self._sound
+            for at, joined in enumerate(map(add, words, words[1:]))
+            if joined in self._trusted and (at in doubts or at + 1 in doubts)
         }
-        mends, meant = [], list(words)
-        for first, after, reading in self._cheapest(words, doubts, joins):
-            mends += _pieces(text, starts[first], ends[after - 1], reading)
-            meant[first], meant[after - 1] = reading[0], reading[-1]
-        if "-" in text:
-            inside = {offset for mend in mends for offset in range(mend.start, mend.end)}
-            for at, (first_word, second) in enumerate(pairwise(meant)):
-                if (
-                    text[ends[at] : starts[at + 1]] == "-"
-                    and is_free[at]
-                    and ends[at] not in inside
-                    and min(len(first_word), len(second)) > 2
-                    and self._vocabulary.affinity(first_word, second)
-                ):
-                    mends.append(Mend(ends[at], starts[at + 1], " "))
-        return sorted(mends)
+        doubts = [at for at in doubts if len(self._readings(words[at])) > 1]
+        if (doubts or joins) and (changes := self._cheapest(words, doubts, joins)):
+            spans = [word.span() for word in _WORD.finditer(fold(text))]
+            for first, after, reading in changes:
+                start, end = spans[first][0], spans[after - 1][1]
+                around = text[:start].rpartition(" ")[2] + text[start:end] + text[end:].partition(" ")[0]
+                if not _CODE.search(around) and not text[spans[first][1] : spans[after - 1][0]].strip(" -"):
+                    yield from _mends(text, start, end, reading)
 
-    def _cheapest(self, words: Sequence[str], doubts: set[int], joins: set[int]) -> tuple[Change, ...]:
+    def _cheapest(self, words: Sequence[str], doubts: Collection[int], joins: Collection[int]) -> tuple[Change, ...]:
         """The changes on the cheapest way through, by Viterbi's algorithm. `joins` may take in the next word."""
         vocabulary = self._vocabulary
         ways: list[dict[str, tuple[float, tuple[Change, ...]]]] = [{"": (0.0, ())}, *({} for _ in words)]
@@ -116,7 +97,8 @@ class Speller:
             if at in doubts:
                 steps = [(at + 1, *reading) for reading in self._readings(word)]
             elif len(ways[at]) == 1 and at not in joins and not ways[at + 1]:
-                ways[at + 1] = {word: next(iter(ways[at].values()))}  # every way passes here, so its cost is no matter
+                # Every way passes here, so the word's cost is no matter.
+                ways[at + 1] = {word: next(iter(ways[at].values()))}
                 continue
             else:
                 steps = [(at + 1, (word,), vocabulary.cost(word))]
@@ -132,15 +114,21 @@ class Speller:
                 ways[after][reading[-1]] = min(way, ways[after].get(reading[-1], way))
         return min(ways[-1].values())[1]
 
+    def _hyphens(self, text: str) -> Iterator[Mend]:
+        """Those inside a product's name, as in `coffee-table`, unless the shop writes it so. `gluten-free` is right."""
+        for found in HYPHENATED.finditer(text):
+            parts = found[0].lower().split("-")
+            if (
+                found[0].lower() not in self._hyphenated
+                and parts[0] not in _PREFIXES
+                and stem(parts[-1]) in self._vocabulary.heads
+            ):
+                yield from (Mend(at, at + 1, " ") for at in range(*found.span()) if text[at] == "-")
 
-def _is_in_code(text: str, offset: int) -> bool:
-    return bool(_CODE.search(text[:offset].rpartition(" ")[2] + text[offset:].partition(" ")[0]))
 
-
-def _pieces(text: str, start: int, end: int, reading: tuple[str, ...]) -> list[Mend]:
-    """The mends that make a stretch read so, in the case that it was typed in."""
-    typed = text[start:end]
+def _mends(text: str, start: int, end: int, reading: tuple[str, ...]) -> list[Mend]:
+    """What makes a stretch read so, in the case that it was typed in."""
     if len(reading) > 1:
         return [Mend(cut, cut, " ") for cut in accumulate(map(len, reading[:-1]), initial=start) if cut > start]
-    word = reading[0]
+    typed, word = text[start:end], reading[0]
     return [Mend(start, end, word.upper() if typed.isupper() else word.capitalize() if typed[0].isupper() else word)]

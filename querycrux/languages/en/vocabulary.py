@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 from math import inf
-from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from querycrux.base.kernels import Arrays
+from querycrux.catalog.spelling import packed, unpacked
 from querycrux.languages.en.slips import keys, shortened, slip_cost, sound
 
 Reading = tuple[tuple[str, ...], float]  # the words meant, and their cost with that of the slip
@@ -24,22 +24,16 @@ _UNSOLD = 3.0  # the further cost of mending to a word that the shop never uses.
 _FAR_REACHING = 4000  # so many of the shop's commonest words are found with two letters left out
 _PLURAL = 4.0
 _PLAIN_PLURAL = re.compile(".*(?<![sxf])(?<![cs]h)(?<![^aeo]y)s").fullmatch
+_ENDINGS = ("", "s", "es", "er", "ed", "ing")
+_EVERYDAY = 9.5
 _NO_SPACE = 5.0
-_COMMON = 9.0
+_LETTER_APART = 5.0  # the affinity that parts one letter from a word, as in `vneck`
 _WEIGHED = 8  # of the words within reach, only the likeliest by plain edit distance are weighed in full
 
 
 def stem(word: str) -> str:
     """Near enough for pairs of words, which hold in the singular, the plural and the possessive alike."""
     return word.rstrip("s'") if len(word) > 3 else word
-
-
-def packed(words: list[str]) -> NDArray[np.uint8]:
-    return np.frombuffer(" ".join(words).encode(), np.uint8)
-
-
-def unpacked(array: NDArray[Any]) -> list[str]:
-    return array.tobytes().decode().split()
 
 
 def _trigrams(word: str) -> list[int]:
@@ -65,13 +59,17 @@ class Vocabulary:
         self.words = unpacked(arrays["words"])
         self.costs: dict[str, float] = dict(zip(self.words, arrays["costs"].tolist(), strict=True))
         self._unsold, self._letters = arrays["unsold"].data, arrays["letters"].data
+        self.heads = frozenset(unpacked(arrays["heads"]))
         self._bounds, self._members = arrays["bounds"].data, arrays["members"].data
         self._checksums, self._figures = arrays["checksums"].data, arrays["figures"].data
 
     @staticmethod
-    def arrays(costs: Mapping[str, float], uses: Mapping[str, int], figures: Mapping[str, float]) -> Arrays:
+    def arrays(
+        costs: Mapping[str, float], uses: Mapping[str, int], heads: Iterable[str], figures: Mapping[str, float]
+    ) -> Arrays:
         """`costs` has the common words, cheapest first, and `uses` how often the shop uses each.
 
+        `heads` are the stems that end a product's name.
         `figures` has the cost of each rare word, and the affinity of each pair of stems with a space between.
         """
         size, entries = 8 * len(costs) + 1, []
@@ -87,6 +85,7 @@ class Vocabulary:
         return {
             "words": packed(list(costs)),
             "costs": np.array(list(costs.values()), np.float32),
+            "heads": packed(sorted(heads)),
             "unsold": np.array([_UNSOLD / (1 + uses.get(word, 0) / 2) for word in costs], np.float32),
             "letters": _letter_costs(costs),
             "bounds": buckets[order].searchsorted(np.arange(size + 1)).astype(np.uint32),
@@ -118,15 +117,16 @@ class Vocabulary:
         for key in keys(typed, heard):
             bucket = crc32(key.encode()) % size
             found.update(members[bounds[bucket] : bounds[bucket + 1]])
-        costs, distance, singular = self.costs, OSA.distance, typed.removesuffix("s")
+        costs, distance = self.costs, OSA.distance
+        forms = {typed + "s", *map(typed.removesuffix, _ENDINGS)}  # another form of a word is no slip
         words, unsold = self.words, self._unsold
         ranked = sorted(
             (costs[word] + unsold[at] + 4 * edits, word, edits)
             for at in found
-            if (edits := distance(typed, word := words[at])) <= reach and word.removesuffix("s") != singular
+            if (edits := distance(typed, word := words[at])) <= reach and word not in forms
         )
         return [
-            ((word,), rough - 4 * edits + slip_cost(typed, word, edits > 1 and sound(word) == heard))
+            ((word,), rough - 4 * edits + slip_cost(typed, word, heard))
             for rough, word, edits in ranked[:_WEIGHED]
             if rough < ranked[0][0] + 8
         ]
@@ -134,17 +134,22 @@ class Vocabulary:
     def parted(self, typed: str, parts: int = 3) -> list[Reading]:
         """Each way to read `typed` as several words run together."""
         readings, costs = [], self.costs
-        for at in range(2, len(typed) - 1):
+        for at in range(1, len(typed) - 1):
             if (head := typed[:at]) in costs:
                 tails: list[Reading] = [((tail,), costs[tail])] if (tail := typed[at:]) in costs else []
                 if not tails and parts > 2 and at > 2:
                     tails = self.parted(tail, parts - 1)
                 for words, cost in tails:
                     affinity = self.affinity(head, words[0])
-                    # Any name can be cut into scraps, so a short part must be common, or seen beside the other.
-                    if affinity or all(len(part) > 2 + (costs[part] > _COMMON) for part in (head, words[0])):
+                    if affinity > _LETTER_APART * (at == 1) or self._may_meet(head, words[0]):
                         readings.append(((head, *words), costs[head] + cost + _NO_SPACE - affinity))
         return readings
+
+    def _may_meet(self, first: str, second: str) -> bool:
+        """Names are made of words too, so parts never seen together must be everyday ones, or name a product."""
+        costs = self.costs
+        is_everyday = max(costs[first], costs[second]) < _EVERYDAY and len(second) > 3
+        return len(first) > 2 and (is_everyday or stem(second) in self.heads)
 
     def readings(self, typed: str) -> list[Reading]:
         """What else a word may have been meant for, likeliest first."""

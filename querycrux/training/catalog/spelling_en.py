@@ -12,15 +12,14 @@ import numpy as np
 import wordfreq
 
 from querycrux.base.kernels import Arrays
-from querycrux.languages.en.spelling import CAUTION, REAL_WORD, STRAY_SPACE, fold
-from querycrux.languages.en.vocabulary import MAX_LETTERS, Vocabulary, packed, stem
-from querycrux.training.catalog.spelling import ENOUGH_SEARCHES, Sources
+from querycrux.catalog.spelling import packed
+from querycrux.languages.en.spelling import CAUTION, HYPHENATED, REAL_WORD, STRAY_SPACE, fold
+from querycrux.languages.en.vocabulary import MAX_LETTERS, Vocabulary, stem
+from querycrux.training.catalog.spelling import ENOUGH_SEARCHES, Sources, general_share
 
 Pair = tuple[str, str]
 
 _IS_WORD = re.compile(f"[a-z]{{1,{MAX_LETTERS}}}").fullmatch
-_IS_HYPHENATED = re.compile("[a-z]+(?:-[a-z]+)+").fullmatch
-_GENERAL_WORDS, _LEAST_GENERAL = 60_000, 0.08  # general English weighs as so many of the shop's words, or this share
 _COMMON = 1e-6  # a general word this frequent is kept as text, and so can be what a slip is mended to
 _UNVOUCHED = 3.0  # the further cost of a word in neither the shop's texts nor a dictionary, since slips recur too
 _IN_PAIRS = 4.0  # the odds that a word follows from the one before it
@@ -39,12 +38,13 @@ def learn(sources: Sources) -> Arrays:
     dictionary = {word for word, _ in _table("frequency_dictionary_en_82_765.txt")}
     typed = Counter({word: count for word, count in typed.items() if count >= ENOUGH_SEARCHES or word in dictionary})
     counts, pairs = own + typed, own_pairs + typed_pairs
-    named = set(_count(dict.fromkeys(sources.terms, 1))[0])
+    named_counts, _, listed = _count(dict.fromkeys(sources.terms, 1))
+    named = set(named_counts)
     slips = _recurring_slips(counts, pairs, named | dictionary)
     counts = _with_plurals(Counter({word: count for word, count in counts.items() if word not in slips}), dictionary)
     slipped = set(map(stem, slips)) - set(map(stem, counts))
     pairs = Counter({pair: count for pair, count in pairs.items() if slipped.isdisjoint(pair)})
-    share = max(_LEAST_GENERAL, _GENERAL_WORDS / (_GENERAL_WORDS + counts.total()))
+    share = general_share(counts.total())
     unit = (1 - share) / max(counts.total(), 1)  # the probability that one occurrence stands for
 
     costs = {
@@ -57,17 +57,14 @@ def learn(sources: Sources) -> Arrays:
     kept = {word: costs[word] for word in sorted(is_kept, key=lambda word: (costs[word], word))[:_MAX_WORDS]}
     rare = {word: cost - REAL_WORD * (word in dictionary) for word, cost in costs.items() if word not in kept}
     uses = {word: counts[word] for word in kept if word in own or stem(word) in own}
-    arrays = Vocabulary.arrays(kept, uses, rare | _affinities(pairs, costs, unit, share))
+    heads = {stem(word) for name in sources.products for word in fold(name).split()[-1:] if len(word) > 2}
+    arrays = Vocabulary.arrays(kept, uses, heads, rare | _affinities(pairs, costs, unit, share))
 
     doubted, doubted_pairs = _doubts(Vocabulary(arrays), named, pairs)
-    hyphenated = {
-        *own_hyphenated,
-        *(
-            word
-            for word, count in typed_hyphenated.items()
-            if count >= ENOUGH_SEARCHES and not _is_spaced(word, pairs, count)
-        ),
-    }
+    written = own_hyphenated + Counter(
+        {word: count for word, count in typed_hyphenated.items() if count >= ENOUGH_SEARCHES}
+    )
+    hyphenated = {*listed, *(word for word, count in written.items() if not _is_spaced(word, pairs, count))}
     positions = {word: at for at, word in enumerate(kept)}
     return arrays | {
         "doubted": packed(doubted),
@@ -86,10 +83,9 @@ def _count(texts: Mapping[str, int]) -> tuple[Counter[str], Counter[Pair], Count
     pairs: Counter[Pair] = Counter()
     hyphenated: Counter[str] = Counter()
     for text, weight in texts.items():
-        folded = fold(text)
-        if "-" in folded:
-            hyphenated.update([chunk for chunk in folded.split() if "-" in chunk and _IS_HYPHENATED(chunk)] * weight)
-        row = list(filter(_IS_WORD, folded.replace("-", " ").replace("'", "").split()))
+        if "-" in text:
+            hyphenated.update(HYPHENATED.findall(text.lower()) * weight)
+        row = list(filter(_IS_WORD, fold(text).replace("'", "").split()))
         words.update(row * weight)
         pairs.update(list(pairwise(map(stem, row))) * weight)
     return words, pairs, hyphenated
@@ -104,7 +100,7 @@ def _recurring_slips(counts: Counter[str], pairs: Counter[Pair], right: set[str]
     """Titles and logs have slips too. One shows by a far commoner word like it, which keeps the same company."""
     total = counts.total() + 1
     costs = {word: -log(count / total) for word, count in counts.most_common(_MAX_WORDS // 5) if count > 4}
-    vocabulary, company = Vocabulary(Vocabulary.arrays(costs, {}, {})), defaultdict(set)
+    vocabulary, company = Vocabulary(Vocabulary.arrays(costs, {}, (), {})), defaultdict(set)
     for first, second in pairs:
         company[first].add(second)
         company[second].add(first)
@@ -161,7 +157,7 @@ def _doubts(vocabulary: Vocabulary, named: set[str], pairs: Counter[Pair]) -> tu
             beside[second].append((affinity, first, True))
     for neighbours in beside.values():
         neighbours.sort(reverse=True)
-    doubted, likelihoods = [], {}
+    doubted, likelihoods = [], dict[Pair, float]()
     for typed, cost in costs.items():
         readings = vocabulary.near(typed, 1 + (len(typed) > 5)) if len(typed) > 2 else []
         if typed not in named and any(rival < cost for _, rival in readings + vocabulary.parted(typed)):
