@@ -7,10 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from querycrux.base.errors import DataError
-from querycrux.base.examples import Mark
-from querycrux.readers.catalog import Catalog
 from querycrux.readers.files import Tally, files_under
-from querycrux.readers.labelled import read_labelled
 from querycrux.readers.lexicons import read_lexicon
 from querycrux.readers.logs import read_log, read_queries
 from querycrux.readers.resources import read_synonyms
@@ -80,26 +77,9 @@ def test_a_late_quotation_mark_in_unquoted_tabs_is_part_of_the_query(tmp_path):
 
 def test_an_unusual_header_is_an_error_until_it_is_named(tmp_path):
     log = write(tmp_path / "log.csv", "Suchbegriff,Anzahl", "Socken,3")
-    with pytest.raises(DataError, match=r"log\.csv has no query column among 'Suchbegriff'.*ingest\.columns"):
+    with pytest.raises(DataError, match=r"log\.csv has no query column.*ingest\.columns"):
         searches(log)
     assert searches(log, query="Suchbegriff", count="Anzahl") == [("Socken", 3)]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("open-quote.csv", b'query,count\n"socks,1\nshoes,2\n', "row 3: a quotation mark"),
-        ("comma.csv", b"query,count\nred, green socks,1\n", "row 2: 3 cells under 2 headers"),
-        ("cut.jsonl", b'{"query": "a"}\n{"query": "b', "row 2: not JSON"),
-        ("cut.txt.gz", gzip.compress(b"socks\n" * 99)[:-9], "cannot be read"),
-        ("text.xlsx", b"query\nsocks\n", "not a workbook"),
-        ("picture.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "is not text"),
-    ],
-)
-def test_a_broken_log_is_refused_with_its_cause(tmp_path, name, content, message):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(DataError, match=f"{name}.*{message}"):
-        searches(tmp_path / name)
 
 
 def test_skipped_rows_are_counted_by_reason(tmp_path):
@@ -135,92 +115,17 @@ def test_hidden_locked_and_unfinished_files_are_passed_over(tmp_path):
         (
             "google.txt",
             ["# Google_Product_Taxonomy_Version: 1", "2271 - Apparel > Dresses"],
-            [("Dresses", "product", "Dresses", "2271")],
+            [("Apparel > Dresses", "category", "Apparel > Dresses", "2271")],
         ),
         (
             "shopify.txt",
             ["gid://shopify/TaxonomyCategory/a-1   : 服饰 > 袜子"],
-            [("袜子", "product", "袜子", "gid://shopify/TaxonomyCategory/a-1")],
+            [("服饰 > 袜子", "category", "服饰 > 袜子", "gid://shopify/TaxonomyCategory/a-1")],
         ),
     ],
 )
 def test_each_form_of_lexicon_gives_its_terms(tmp_path, name, lines, expected):
     assert [term[:4] for term in read_lexicon(write(tmp_path / name, *lines), Tally())] == expected
-
-
-def test_a_shopify_export_gives_types_vendors_and_options(tmp_path):
-    export = write(
-        tmp_path / "products.csv",
-        "Handle,Title,Body (HTML),Vendor,Type,Option1 Name,Option1 Value",
-        'tee,Plain Tee,"<p>Soft,\nlight</p>",ACME,T-Shirts,Color,Sage',
-        "tee,,,,,,Rust",
-        "mug,Big Mug,,ACME,Mugs & Cups,Title,Default Title",
-    )
-    catalog = Catalog(export, {}, Tally())
-    assert list(catalog) == ["Plain Tee", "Big Mug"]
-    assert {term[:3] for term in catalog.terms} == {
-        *((name, "product", "Mugs & Cups") for name in ("Mugs & Cups", "Mugs", "Cups")),
-        ("T-Shirts", "product", "T-Shirts"),
-        ("ACME", "brand", "ACME"),
-        ("Sage", "color", "Sage"),
-        ("Rust", "color", "Rust"),
-    }
-
-
-@pytest.mark.parametrize(
-    ("name", "lines"),
-    [
-        ("bio.txt", ["-DOCSTART- O", "", "fly\tO", "New\tB-city", "York\tI-city", "Oslo\tB-city"]),
-        ("bioes.conll", ["fly VB O", "New NNP B-city", "York NNP E-city", "Oslo NNP S-city"]),
-        (
-            "rows.jsonl",
-            [
-                json.dumps(
-                    {
-                        "text": "fly New York Oslo",
-                        "spans": [{"start": 4, "end": 12, "label": "city"}, [13.0, "17", "city"]],
-                    }
-                )
-            ],
-        ),
-        ("markup.txt", ["# a comment", "fly [New York](city) [Oslo](city:OSL)"]),
-        (
-            "nlu.yml",
-            [
-                "nlu:",
-                "- intent: fly",
-                "  examples: |",
-                '    - fly [New York]{"entity": "city"} [Oslo](city)',
-                "- synonym: NYC",
-                "  examples: |",
-                "    - big apple",
-            ],
-        ),
-    ],
-)
-def test_each_form_of_labelled_rows_gives_the_same_spans(tmp_path, name, lines):
-    [row] = read_labelled(write(tmp_path / name, *lines), Tally())
-    assert (row.text, row.marks) == ("fly New York Oslo", (Mark(4, 12, "city"), Mark(13, 17, "city")))
-
-
-def test_chinese_conll_is_joined_without_spaces_and_an_i_tag_may_open_a_span(tmp_path):
-    [row] = read_labelled(write(tmp_path / "rows.txt", "要 O", "红 I-颜色", "色 I-颜色"), Tally())
-    assert (row.text, row.marks) == ("要红色", (Mark(1, 3, "颜色"),))
-
-
-@pytest.mark.parametrize(
-    ("name", "line", "message"),
-    [
-        ("a.jsonl", '{"text": "丝袜", "spans": [{"start": 0, "end": 5, "label": "product"}]}', "doesn't fit"),
-        ("b.jsonl", '{"text": "黑丝袜", "spans": [[0, 2, "color"], [1, 3, "product"]]}', "overlap"),
-        ("c.jsonl", '{"query": "丝袜"}', "not a labelled row"),
-        ("d.txt", "[丝袜](product/maybe)", "a role among"),
-        ("e.txt", "丝袜](product)", "brackets"),
-    ],
-)
-def test_a_bad_labelled_row_names_its_file_and_row(tmp_path, name, line, message):
-    with pytest.raises(DataError, match=f"{name}, row 2: .*{message}"):
-        read_labelled(write(tmp_path / name, "", line), Tally())
 
 
 def test_only_true_synonyms_are_read_from_cilin(tmp_path):

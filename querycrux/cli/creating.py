@@ -14,7 +14,7 @@ Language = StrEnum("Language", ["zh", "en"])
 
 def init(
     project: Annotated[Path, Argument(metavar="DIR", help="A new folder.")],
-    starter: Annotated[Starter | None, Option(help="By default shop_zh, or shop_en for logs with no Chinese.")] = None,
+    starter: Annotated[Starter | None, Option(help="By default the shop in the language of your files.")] = None,
     language: Annotated[Language | None, Option(help="Start an empty domain, with no starter.")] = None,
     logs: Annotated[list[Path], Option(help="Search logs or reports.")] = [],
     lexicon: Annotated[list[Path], Option(help="Products, a table of term,label,value, or a taxonomy.")] = [],
@@ -23,6 +23,7 @@ def init(
     labelled: Annotated[list[Path], Option(help="Labelled rows to learn from.")] = [],
     test: Annotated[list[Path], Option(help="Labelled rows to be judged on.")] = [],
     columns: Columns = [],
+    encoding: Annotated[str, Option(help="Of your text files, such as gbk or big5.")] = "auto",
 ) -> None:
     """Make a project from a starter and your own files. Each file option takes a file or a folder, and may repeat."""
     if starter and language and not starter.endswith(language):
@@ -37,7 +38,7 @@ def init(
         "labelled": labelled,
         "test": test,
     }
-    create(project, starter or (language and f"blank_{language}"), inputs, named(columns))
+    create(project, starter or (language and f"blank_{language}"), inputs, named(columns), encoding)
     print(f"Next: querycrux train {project}")
 
 

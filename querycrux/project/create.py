@@ -1,10 +1,7 @@
 """`querycrux init`: a new project from a starter and a shop's own files."""
 
-import re
 import shutil
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +9,8 @@ from ruamel.yaml import YAML
 
 from querycrux.base.errors import DataError, QuerycruxError
 from querycrux.project.layout import PINS, TEMPLATE, dvc, git, pin_code
-from querycrux.readers.catalog import read_catalog
-from querycrux.readers.files import Tally, files_under
-from querycrux.readers.labelled import read_labelled
-from querycrux.readers.lexicons import read_lexicon
-from querycrux.readers.logs import read_log, read_queries
-from querycrux.training.catalog.terms import catalog_terms
-from querycrux.training.data.store import products_table
+from querycrux.project.survey import survey
+from querycrux.readers.files import AUTO, files_under
 
 # Each starter's folders under starters/, whose params are laid over the root's in turn. The last has its data.
 STARTERS = {
@@ -45,21 +37,26 @@ _IGNORED = (
 
 
 def create(
-    project: Path, starter: str | None, inputs: Mapping[str, Sequence[Path]], columns: Mapping[str, str]
+    project: Path,
+    starter: str | None,
+    inputs: Mapping[str, Sequence[Path]],
+    columns: Mapping[str, str],
+    encoding: str = AUTO,
 ) -> None:
     """Every file is read first, so a bad one leaves no half-made project."""
     if project.exists() and (project.is_file() or any(project.iterdir())):
         raise QuerycruxError(f"{project} exists and is not empty: choose a new folder")
     files = {kind: _files(inputs.get(kind, ())) for kind in KINDS}
-    for kind, paths in files.items():
-        for path in paths:
-            print(f"{path} ({kind}): {_survey(kind, path, columns)}")
-    starter = starter or _fitting_starter(files["logs"], columns)
+    language = survey(files, columns, encoding)
+    starter = starter or f"shop_{language}"
     layers = [TEMPLATE / "starters" / name for name in STARTERS[starter]]
     _copy_data((layers[-1] if layers else TEMPLATE) / "data", project / "data", files)
     can_teach = bool(files["logs"] and files_under(project / "data/labelled"))
     settings = [TEMPLATE / "starters/with_logs.yaml"] * can_teach + [layer / "params.yaml" for layer in layers]
-    overrides = [*map(YAML().load, settings), {"code": PINS, "ingest": {"columns": dict(columns)}}]
+    overrides = [
+        *map(YAML().load, settings),
+        {"code": PINS, "ingest": {"encoding": encoding, "columns": dict(columns)}},
+    ]
     for name in ("dvc.yaml", "params.yaml", ".dvcignore"):
         shutil.copyfile(TEMPLATE / name, project / name)
     for override in overrides:
@@ -93,31 +90,6 @@ def _files(paths: Iterable[Path]) -> list[Path]:
             raise DataError(f"{path} is missing or holds no file: check the path")
         files += found
     return files
-
-
-def _survey(kind: str, path: Path, columns: Mapping[str, str]) -> str:
-    tally, labels = Tally(), []
-    if kind in ("labelled", "test"):
-        labels = [mark.label for example in read_labelled(path, tally) for mark in example.marks]
-    elif kind == "lexicon":
-        labels = [term.label for term in read_lexicon(path, tally)]
-    elif kind == "catalog":
-        labels = [term.label for term in catalog_terms(products_table(read_catalog(path, columns, tally)))]
-    elif kind == "logs":
-        deque(read_log(path, columns, tally), 0)
-    else:
-        tally.read = sum(1 for _ in read_queries(path, columns))
-    if not tally.read:
-        raise DataError(f"{path} has no usable row ({tally}): export it again")
-    found = ", ".join(f"{labels.count(label):,} {label}" for label in dict.fromkeys(labels))
-    return f"{tally}; found {found}" if found else str(tally)
-
-
-def _fitting_starter(logs: Sequence[Path], columns: Mapping[str, str]) -> str:
-    """The Chinese shop, unless the logs plainly hold no Chinese, where it could only give wrong answers."""
-    queries = [query for path in logs for query in islice(read_queries(path, columns), 1000)]
-    chinese = sum(bool(re.search("[\u4e00-\u9fff]", query)) for query in queries)
-    return "shop_en" if len(queries) >= 20 and chinese < 0.02 * len(queries) else "shop_zh"
 
 
 def _copy_data(starter: Path, data: Path, files: Mapping[str, Sequence[Path]]) -> None:

@@ -1,45 +1,142 @@
-"""Finding input files, and turning their bytes into lines."""
+"""Finding input files, turning their bytes into lines, and accounting for their rows."""
 
+import codecs
 import gzip
 import io
+import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
-
-import chardet
+from typing import IO, Any, cast
 
 from querycrux.base.errors import DataError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+AUTO = "auto"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
 WAITING = ".waiting"  # during a scheduled retrain, lists the logs that are still being written
-_SAMPLE_LINES = 2000
+MAX_ROW_LENGTH = 2**21  # in characters: room for a product's HTML, and little memory
+DAMAGE = "\udc80"  # stands for bytes that are not text in the file's encoding
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SAMPLE_LINES = 200
+_MOST_COLUMNS = 500
+
+codecs.register_error("querycrux.damage", lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
 
 
 @dataclass
 class Tally:
-    """What became of a file's rows."""
+    """What became of a file's rows and columns."""
 
     read: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     first_rows: dict[str, int] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)  # each header with the field that it filled, or ""
+    encoding: str = ""
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> "Tally":
+        """The tally whose `vars` were saved as JSON."""
+        return cls(**{**saved, "skipped": Counter(saved["skipped"])})
 
     def skip(self, reason: str, row: int) -> None:
         self.skipped[reason] += 1
         self.first_rows.setdefault(reason, row)
 
+    def note_columns(self, names: Sequence[str], uses: Mapping[int, str]) -> None:
+        for at, name in enumerate(name.strip()[:80] for name in names):
+            if name and not self.columns.get(name) and len(self.columns) < _MOST_COLUMNS:
+                self.columns[name] = uses.get(at, "")
+
     def __str__(self) -> str:
-        skips = [
-            f"; skipped {count:,}: {reason}"
-            + (f" (first at row {row})" if (row := self.first_rows.get(reason)) else "")
-            for reason, count in self.skipped.items()
-        ]
-        return f"read {self.read:,} rows{''.join(skips)}"
+        parts = [f"read {self.read:,} rows" + (f" as {self.encoding}" if self.encoding else "")]
+        for reason, count in self.skipped.items():
+            first = f" (first at row {row})" if (row := self.first_rows.get(reason)) else ""
+            parts += [f"skipped {count:,}: {reason}{first}"] if count else []
+        text = "; ".join(parts)
+        if used := [f"{name!r} as {use}" for name, use in self.columns.items() if use]:
+            text += f"\n  columns used: {', '.join(used)}"
+        if ignored := [repr(name) for name, use in self.columns.items() if not use]:
+            text += f"\n  columns ignored: {', '.join(ignored)}"
+        return text
+
+
+@dataclass
+class Source:
+    """A file that is being read. No message about it quotes a row, since rows can hold private text."""
+
+    path: Path
+    tally: Tally = field(default_factory=Tally)
+    encoding: str = AUTO
+    skips_bad_rows: bool = False
+
+    def error(self, row: int, problem: str) -> DataError:
+        return DataError(f"{self.path}, row {row}: {problem}")
+
+    def bad_row(self, row: int, problem: str) -> None:
+        if not self.skips_bad_rows:
+            raise self.error(row, problem)
+        self.tally.skip(problem, row)
+
+    @property
+    def undecodable(self) -> str:
+        return (
+            f"not {self.tally.encoding or 'UTF-8'} text: save the file as UTF-8, or name its encoding "
+            "with --encoding or under ingest.encoding in params.yaml"
+        )
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """The file's text, with DAMAGE for any bytes that could not be decoded."""
+        with open_bytes(self.path) as stream:
+            encoding = _detected(stream) if self.encoding == AUTO or _is_ours(self.path) else self.encoding
+            if encoding is None:
+                raise DataError(
+                    f"{self.path} is not text: save it as CSV, xlsx, JSON Lines or Parquet, with that ending"
+                )
+            stream.seek(0)
+            try:
+                self.tally.encoding = "" if encoding.lower() in ("ascii", "utf-8", "utf-8-sig") else encoding
+                yield io.TextIOWrapper(stream, encoding, "querycrux.damage")
+            except LookupError as error:
+                raise DataError(f"{encoding!r} is no encoding: name one such as utf-8, gbk or big5") from error
+            except UnicodeError as error:  # UTF-16 was named, and its byte-order mark is missing
+                raise DataError(f"{self.path} is {self.undecodable}") from error
+
+    def lines(self) -> Iterator[str]:
+        """A line that is too long to hold is a bad row, and comes as a blank one."""
+        number = damaged = 0
+        with self.text() as text:
+            parts = iter(partial(text.readline, MAX_ROW_LENGTH), "")
+            for number, line in enumerate(parts, 1):
+                if len(line) == MAX_ROW_LENGTH and line[-1] != "\n":
+                    self.bad_row(number, f"a line of over {MAX_ROW_LENGTH:,} characters")
+                    line = "\n"
+                    next((part for part in parts if part[-1] == "\n"), None)
+                elif not line.isascii():
+                    damaged += DAMAGE in line
+                    line = line.removeprefix("\ufeff")
+                yield "\n" if line.startswith("```") else line  # text pasted from a chat comes fenced
+        # A few cut characters cost their own rows. Many mean a wrong encoding, which garbles the other rows too.
+        if damaged > 2 + number // 10:
+            raise DataError(f"{self.path} is {self.undecodable}")
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(self.lines(), 1):
+            if is_whole(line):
+                yield number, line
+            else:
+                self.bad_row(number, self.undecodable)
+
+
+def is_whole(text: str) -> bool:
+    """False for undecodable bytes, and for the half of an emoji that JSON's escapes can spell."""
+    return text.isascii() or not _SURROGATE.search(text)
 
 
 def files_under(path: Path) -> list[Path]:
@@ -71,18 +168,28 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise DataError(f"{path} cannot be read ({error}): check the path, or export it again") from error
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    with open_bytes(path) as stream:
-        # Plain ASCII lines say nothing of the encoding, and would drown the few that do. UTF-16 has none.
-        telling = (line for line in stream if not line.isascii() or b"\0" in line)
-        encoding = chardet.detect(b"".join(islice(telling, _SAMPLE_LINES)), include_encodings=ENCODINGS)["encoding"]
-        if encoding is None:
-            raise DataError(f"{path} is not text: save it as CSV, xlsx, JSON Lines or Parquet, with that ending")
-        stream.seek(0)
-        try:
-            # Text pasted from a chat comes fenced.
-            yield from ("\n" if line.startswith("```") else line for line in io.TextIOWrapper(stream, encoding))
-        except UnicodeError as error:
-            raise DataError(
-                f"{path} starts as {encoding} text and goes on as something else: save it as UTF-8"
-            ) from error
+def read_lines(path: Path, encoding: str = AUTO) -> Iterator[str]:
+    return (line for _, line in Source(path, encoding=encoding).numbered_lines())
+
+
+def _is_ours(path: Path) -> bool:
+    """A starter's files and the server's logs are UTF-8, whatever the shop's own are."""
+    return bool(re.search(r"/(starter/[^/]+|test/starter\.txt|sample_logs/[^/]+|served-[^/]+)$", f"/{path.as_posix()}"))
+
+
+def _detected(stream: IO[bytes]) -> str | None:
+    """The encoding of a file, or None if it is not text."""
+    import chardet  # slow to import, and most runs of `parse` read no file
+
+    # Plain ASCII lines say nothing of the encoding, and would drown the few that do. UTF-16 has none.
+    parts = iter(partial(stream.readline, MAX_ROW_LENGTH), b"")
+    telling = (part for part in parts if not part.isascii() or b"\0" in part)
+    sample = b""
+    for part in islice(telling, _SAMPLE_LINES):
+        if len(sample := sample + part) > chardet.DEFAULT_MAX_BYTES:
+            break
+    # chardet rules UTF-8 out for one cut character, and then garbles every row as something else.
+    characters = re.sub("[\0-\x7f]", "", sample.decode(errors="replace"))
+    if 0 < 3 * characters.count("\ufffd") <= len(characters):
+        return "utf-8"
+    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]

@@ -1,51 +1,61 @@
-"""Labelled rows: span JSON Lines, CoNLL columns, or Rasa's `[text](label)` markup."""
+"""Labelled rows, from whichever tool wrote them: as objects with offsets, as CoNLL columns, or as markup."""
 
+import ast
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from querycrux.base.errors import DataError
 from querycrux.base.examples import Example, Mark
-from querycrux.base.roles import OTHER, PRODUCT, ROLES, WANTED
-from querycrux.readers.files import Tally, kind_of, read_lines
-from querycrux.readers.tables import JSON_LINES, SHEETS, read_json_lines, read_table
+from querycrux.base.roles import ROLES, WANTED
+from querycrux.readers.annotations import from_objects
+from querycrux.readers.conll import chunks, conll_columns, from_conll
+from querycrux.readers.documents import is_json, json_values
+from querycrux.readers.files import AUTO, Source, Tally, is_whole, kind_of
+from querycrux.readers.headers import plain, positions
+from querycrux.readers.markup import NOT_EXAMPLES, Rows, from_markup, markdown_examples, yaml_examples
+from querycrux.readers.tables import SHEETS, table_rows
 from querycrux.text.normalize import MAX_QUERY_LENGTH
 
-UNTYPED = "entity"
-_MARKUP = re.compile(r"\[(?P<text>[^\[\]]+)\](?:\((?P<label>[^()]+)\)|(?P<json>\{[^{}]*\}))")
-_CONLL_ROW = re.compile(r".*\s(?:O|[BIESLUM](?:[-_]\S+)?)\s*")
-_HAN = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+__all__ = ["chunks", "read_labelled", "read_markup", "require_spans", "to_markup"]
 
-Rows = Iterator[tuple[int, str, list[Mark]]]
+HEADERS = {
+    "text": ["labelled", "labeled", "text", "query", "sentence", "data"],
+    "spans": ["spans", "entities", "label", "labels", "ner"],
+    "annotation_id": ["annotation_id"],
+}
 
 
-def read_labelled(path: Path, tally: Tally) -> list[Example]:
-    kind = kind_of(path)
-    if kind in JSON_LINES:
-        rows = _from_json(path)
-    elif kind in (".csv", *SHEETS):
-        cells = read_table(path, {"labelled": ["labelled", "labeled", "text", "query"]}, tally)
-        rows = _from_markup(path, ((number, fields["labelled"]) for number, fields in cells))
-    else:
-        lines = list(enumerate(read_lines(path), 1))
-        filled = [line for _, line in lines if line.strip() and not line.startswith("# ")]
-        if 2 * sum(bool(_CONLL_ROW.fullmatch(line)) for line in filled) > len(filled):
-            rows = _from_conll(path, lines)
-        else:
-            rows = _from_markup(path, _rasa_examples(lines) if kind in (".yml", ".yaml", ".md") else lines)
-    examples = []
-    for number, text, marks in rows:
+def read_labelled(path: Path, tally: Tally, encoding: str = AUTO) -> list[Example]:
+    """Labels are dear, so a bad row is an error that names it."""
+    source, examples = Source(path, tally, encoding), []
+    for number, text, marks in _rows(source):
         if not text.strip():
             tally.skip("blank", number)
         elif len(text) > MAX_QUERY_LENGTH:
             tally.skip(f"over {MAX_QUERY_LENGTH:,} characters", number)
         else:
-            examples.append(Example(text, _checked(f"{path}, row {number}", text, marks)))
+            examples.append(_checked(source, number, text, marks))
     tally.read += len(examples)
     return examples
+
+
+def read_markup(path: Path, number: int, line: str) -> Example | None:
+    """One line of markup, or None for a comment or a blank line. The path and number are for an error to name."""
+    source = Source(path)
+    return next((_checked(source, *row) for row in from_markup(source, [(number, line)])), None)
+
+
+def require_spans(path: Path, examples: list[Example], tally: Tally) -> None:
+    """A file with no span at all was most likely misread. Only Rasa's files of stories are meant to have none."""
+    if not any(example.marks for example in examples) and (examples or not tally.skipped[NOT_EXAMPLES]):
+        raise DataError(
+            f"{path} yields no span: write spans as [text](label) or in another form that docs/data.md lists. "
+            "Rows that are meant to have none can share a file with rows that have some"
+        )
 
 
 def to_markup(example: Example) -> str:
@@ -55,119 +65,84 @@ def to_markup(example: Example) -> str:
     )
 
 
-def chunks(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """The spans of BIO or BIOES tags, read as conlleval reads them: an I tag may also open one."""
-    spans: list[tuple[int, int, str]] = []
-    is_open = False
-    for at, tag in enumerate(tags):
-        place, label = tag[0], tag[2:] or UNTYPED
-        if place in "IMEL" and is_open and spans[-1][2] == label:
-            spans[-1] = (spans[-1][0], at + 1, label)
-        elif place != "O":
-            spans.append((at, at + 1, label))
-        is_open = place in "BIM"
-    return spans
+def _rows(source: Source) -> Rows:
+    kind = kind_of(source.path)
+    if kind in (".csv", ".parquet", *SHEETS):
+        return _from_table(source)
+    if is_json(source):
+        return from_objects(source, json_values(source))
+    lines = list(source.numbered_lines())
+    if kind in (".yml", ".yaml"):
+        return from_markup(source, yaml_examples(source, lines))
+    if kind == ".md":
+        return from_markup(source, markdown_examples(source, lines))
+    if kind == ".py":  # spaCy's TRAIN_DATA, which is parsed and never run
+        pairs = _literal(re.sub(r"(?m)^\w+\s*=\s*", "", "".join(line for _, line in lines), count=1))
+        return from_objects(source, enumerate(pairs if isinstance(pairs, list) else [""], 1))
+    if columns := conll_columns(lines):
+        return from_conll(source, lines, columns)
+    if lines and "\t" in lines[0][1] and positions(lines[0][1].split("\t"), HEADERS):
+        return _from_table(source)
+    return from_markup(source, lines)
 
 
-def _checked(where: str, text: str, marks: list[Mark]) -> tuple[Mark, ...]:
+def _from_table(source: Source) -> Rows:
+    """A column of markup, or one of text beside one of spans as JSON."""
+
+    def layout(names: tuple[str, ...]) -> dict[str, int]:
+        found = positions(names, HEADERS)
+        if "annotation_id" in found:  # Label Studio, whose other columns may hold the spans
+            found.pop("spans", None)
+            own = {"annotator", "id", "createdat", "updatedat", "leadtime"}
+            found |= {
+                f"spans#{at}": at
+                for at, name in enumerate(names)
+                if at not in found.values() and plain(name) not in own
+            }
+        return found
+
+    rows = list(table_rows(source, HEADERS, layout))
+    if not any(
+        cell.lstrip().startswith("[") for _, row in rows for field, cell in row.items() if field.startswith("spans")
+    ):
+        return from_markup(source, ((number, row["text"]) for number, row in rows))
+    records: list[tuple[int, Any]] = []
+    for number, row in rows:
+        lists = {
+            field: _literal(cell)
+            for field, cell in row.items()
+            if field.startswith("spans") and cell.lstrip().startswith("[")
+        }
+        if None in lists.values():
+            raise source.error(number, "the spans are not a JSON list: export the file again")
+        records.append((number, row | ({"spans": []} if row.get("spans") == "" else {}) | lists))
+    return from_objects(source, records)
+
+
+def _literal(text: str) -> Any:
+    """The value of JSON, or of the Python that pandas writes for a list. None if it is neither."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return parse(text.strip())
+    return None
+
+
+def _checked(source: Source, number: int, text: str, marks: list[Mark]) -> Example:
+    if not is_whole(text):
+        raise source.error(number, source.undecodable)
     checked = []
     for mark in marks:
         start, end, label, role, _ = mark
         if not (type(start) is type(end) is int and 0 <= start < end <= len(text) and text[start:end].strip()):
-            raise DataError(
-                f"{where}: the span {start!r} to {end!r} doesn't fit a text of {len(text)} characters: "
-                "count characters from 0, and leave the end out"
+            raise source.error(
+                number, f"a span doesn't fit a text of {len(text)} characters: count them from 0, and leave the end out"
             )
         if not isinstance(label, str) or not label.strip() or role not in ROLES:
-            raise DataError(f"{where}: found {label!r} as {role!r}: give a label, and a role among {', '.join(ROLES)}")
+            raise source.error(number, f"the span at {start} needs a label, and a role among {', '.join(ROLES)}")
         covered = text[start:end]
         checked.append(mark._replace(start=end - len(covered.lstrip()), end=start + len(covered.rstrip())))
     checked = sorted(set(checked))
     for left, right in pairwise(checked):
         if left.overlaps(right):
-            raise DataError(f"{where}: the spans at {left.start} and {right.start} overlap: keep one of them")
-    return tuple(checked)
-
-
-def _from_json(path: Path) -> Rows:
-    rows = []
-    for number, record in read_json_lines(path):
-        try:
-            text = record["text"] + ""
-            spans = record[next(key for key in ("spans", "entities", "label", "labels") if key in record)]
-            rows.append((number, text, [_json_mark(f"{path}, row {number}", text, span) for span in spans]))
-        except (KeyError, TypeError, StopIteration) as error:
-            expected = '{"text": ..., "spans": [{"start": ..., "end": ..., "label": ...}]}'
-            raise DataError(f"{path}, row {number}: not a labelled row: write it as {expected}") from error
-    # `central` and `other` are shorthand for a wanted and an unwanted product.
-    if any(mark.label == "central" for *_, marks in rows for mark in marks):
-        roles = {"central": WANTED, "other": OTHER}
-        for *_, marks in rows:
-            marks[:] = [m._replace(label=PRODUCT, role=roles[m.label]) if m.label in roles else m for m in marks]
-    return iter(rows)
-
-
-def _json_mark(where: str, text: str, span: Any) -> Mark:
-    if isinstance(span, list):
-        span = dict(zip(("start", "end", "label"), span, strict=False))
-    start, end = (int(float(at)) if re.fullmatch(r"\d+(\.0)?", str(at)) else at for at in (span["start"], span["end"]))
-    mark = Mark(start, end, span.get("label") or span["entity"], span.get("role") or WANTED)
-    if "text" in span and text[mark.start : mark.end] != span["text"]:
-        raise DataError(f"{where}: the offsets {mark.start} to {mark.end} don't give the span's text: mend them")
-    return mark
-
-
-def _from_conll(path: Path, lines: list[tuple[int, str]]) -> Rows:
-    rows = [row for row in lines if not row[1].startswith("-DOCSTART-")]
-    rows = [row for row in rows if not row[1].startswith("# ") or _CONLL_ROW.fullmatch(row[1])]
-    unspaced = 5 * sum(bool(_HAN.match(line)) for _, line in rows) > len(rows)
-    for is_sentence, group in groupby(rows, lambda row: bool(row[1].strip())):
-        if not is_sentence:
-            continue
-        sentence = list(group)
-        text, ranges, tags, previous = "", [], [], ""
-        for number, line in sentence:
-            if not _CONLL_ROW.fullmatch(" " + line):
-                raise DataError(f"{path}, row {number}: no tag: end the row with O, or a tag such as B-name")
-            *tokens, tag = line.split()
-            token = tokens[0] if tokens else " "
-            words = previous.isascii() and token.isascii() and min(len(previous), len(token)) > 1
-            text += " " if text and (words or not unspaced) else ""
-            ranges.append((len(text), len(text) + len(token)))
-            tags.append(tag)
-            text, previous = text + token, token
-        marks = [Mark(ranges[first][0], ranges[after - 1][1], label) for first, after, label in chunks(tags)]
-        yield sentence[0][0], text, [mark for mark in marks if text[mark.start : mark.end].strip()]
-
-
-def _rasa_examples(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The examples under each intent of a Rasa file, without its synonyms, lookups and patterns."""
-    in_intent = True
-    for number, line in lines:
-        if section := re.match(r"\s*(?:- |## *)(intent|synonym|regex|lookup):|\w+:", line):
-            in_intent = section[1] == "intent"
-        elif in_intent and (example := re.match(r"\s*[-*] +(.*)", line)):
-            yield number, example[1]
-
-
-def _from_markup(path: Path, lines: Iterable[tuple[int, str]]) -> Rows:
-    for number, written in lines:
-        line = written.strip().removeprefix("- ")
-        if not line or line.startswith(("# ", "## ")) or line == "#":
-            continue
-        text, marks, done = "", [], 0
-        for found in _MARKUP.finditer(line):
-            text += line[done : found.start()]
-            if found["json"]:
-                try:
-                    label, role = json.loads(found["json"])["entity"], ""
-                except (ValueError, KeyError) as error:
-                    raise DataError(f'{path}, row {number}: write the span as [text]{{"entity": "label"}}') from error
-            else:
-                label, _, role = found["label"].partition(":")[0].partition("/")
-            marks.append(Mark(len(text), len(text) + len(found["text"]), label.strip(), role.strip() or WANTED))
-            text, done = text + found["text"], found.end()
-        text += line[done:]
-        if re.search(r"\][(（]", text):
-            raise DataError(f"{path}, row {number}: a span's brackets don't pair up: write it as [text](label)")
-        yield number, text, marks
+            raise source.error(number, f"the spans at {left.start} and {right.start} overlap: keep one of them")
+    return Example(text, tuple(checked))

@@ -7,7 +7,7 @@ from pathlib import Path
 from querycrux.base.errors import DataError
 from querycrux.base.roles import CATEGORY, PRODUCT
 from querycrux.catalog.terms import Term
-from querycrux.readers.files import Tally
+from querycrux.readers.files import AUTO, Tally
 from querycrux.readers.tables import read_table
 from querycrux.text.normalize import match_key
 
@@ -23,8 +23,8 @@ _SHOP_LABELS |= {"colour": "color"}
 _TAXONOMY_LINE = re.compile(r"(?:(?P<id>gid://\S+|\d+)\s+[-:]\s+)?(?P<path>.+)")
 
 
-def read_lexicon(path: Path, tally: Tally) -> Iterator[Term]:
-    for number, fields in read_table(path, HEADERS, tally):
+def read_lexicon(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[Term]:
+    for number, fields in read_table(path, HEADERS, tally, encoding):
         text, label = fields["term"].strip(), fields.get("label", PRODUCT).strip()
         if text.startswith("# ") or text == "#":
             continue
@@ -32,7 +32,7 @@ def read_lexicon(path: Path, tally: Tally) -> Iterator[Term]:
             tally.skip("no term", number)
             continue
         if not label:
-            raise DataError(f"{path}, row {number}: {text!r} has no label: give it one, such as product or brand")
+            raise DataError(f"{path}, row {number}: the term has no label: give it one, such as product or brand")
         own_id = fields.get("id", "").strip() or None
         if "label" not in fields and (line := _TAXONOMY_LINE.fullmatch(text)) and (line["id"] or ">" in text):
             terms = [Term(line["path"], CATEGORY, line["path"], line["id"] or own_id)]

@@ -1,30 +1,93 @@
 """Search logs and reports: a query, and perhaps how often, when, and what was clicked."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from querycrux.readers.files import Tally
-from querycrux.readers.tables import Headers, read_table
+from querycrux.readers import ubi
+from querycrux.readers.files import AUTO, Source, Tally
+from querycrux.readers.headers import plain, positions, with_columns
+from querycrux.readers.tables import Row, table_rows
 from querycrux.text.normalize import MAX_QUERY_LENGTH
 
 HEADERS = {
     "query": [
-        *("query", "text", "搜索词", "关键词", "搜索关键词", "查询词", "关键字", "queries", "search query"),
-        *("search term", "search terms", "keyword", "keywords", "top queries"),
+        *(
+            "query",
+            "text",
+            "搜索词",
+            "关键词",
+            "搜索关键词",
+            "查询词",
+            "关键字",
+            "queries",
+            "search query",
+            "user query",
+        ),
+        *("search term", "search terms", "keyword", "keywords", "top queries", "query text", "search keyword"),
+        *("search", "q", "搜索字词", "热门查询", "相关搜索词", "搜尋字詞", "關鍵字"),
     ],
-    "count": ["count", "搜索次数", "次数", "搜索量", "搜索人数", "searches", "total searches", "frequency", "freq"],
-    "time": ["time", "timestamp", "date", "datetime", "day", "时间", "日期", "搜索时间"],
+    "count": [
+        *("count", "搜索次数", "次数", "搜索量", "搜索人数", "searches", "total searches", "frequency", "freq"),
+        *(
+            "search count",
+            "total unique searches",
+            "event count",
+            "事件数",
+            "搜索人气",
+            "搜索热度",
+            "uses",
+            "popularity",
+        ),
+        *(
+            "hits",
+            "*impressions",
+            "展示",
+            "展示次数",
+            "展现量",
+            "访客数",
+            "*访客数",
+            "sessions",
+            "total users",
+            "active users",
+        ),
+        *("users", "浏览量", "*clicks", "点击次数"),
+    ],
+    "time": [
+        "time",
+        "timestamp",
+        "date",
+        "datetime",
+        "day",
+        "时间",
+        "日期",
+        "搜索时间",
+        "统计日期",
+        "@timestamp",
+        "event date",
+    ],
     "click": [
         *("clicked category", "click category", "点击类目", "clicked title", "click title", "clicked product"),
         *("点击商品", "点击标题", "click", "clicked"),
     ],
+    "click_id": [
+        "clicked id",
+        "click id",
+        "clicked product id",
+        "点击商品id",
+        "product id",
+        "item id",
+        "商品id",
+        "object id",
+    ],
 }
 _TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计", "汇总"}
+_NO_QUERIES = {"", "(not set)", "(not provided)", "(other)", "<empty search>", "__empty__"}
+_MULTIPLES = {"": 1, "k": 1000, "千": 1000, "万": 10_000, "w": 10_000, "m": 10**6, "亿": 10**8}
 _EXCEL_EPOCH = 25_569  # a spreadsheet's number for the first day of 1970
 _EPOCH = date(1970, 1, 1).toordinal()
 
@@ -33,46 +96,82 @@ class Search(NamedTuple):
     query: str
     times: int
     day: int  # since 1970, or 0 if unknown
-    click: str
+    click: str  # the clicked title or category, or else the clicked product's id
 
 
-def with_columns(headers: Headers, named: Mapping[str, str]) -> Headers:
-    """The usual headers, after any that params name."""
-    return {field: [named[field], *usual] if field in named else usual for field, usual in headers.items()}
+class Click(NamedTuple):
+    query: str
+    product_id: str
+    times: int
 
 
-def read_queries(path: Path, columns: Mapping[str, str] = {}) -> Iterator[str]:
-    """The query of every non-blank row, as it is written."""
+def read_queries(
+    path: Path, columns: Mapping[str, str] = {}, encoding: str = AUTO, tally: Tally | None = None
+) -> Iterator[str]:
+    """The query of every non-blank row, as it is written. A bad row is an error, unless a tally counts it."""
+    source = Source(path, tally or Tally(), encoding, skips_bad_rows=tally is not None)
+    return (fields["query"] for _, fields in _rows(source, columns) if fields["query"].strip())
+
+
+def read_log(
+    path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO, others: Sequence[Path] | None = None
+) -> Iterator[Search]:
+    """Bad rows are skipped and counted. An event finds its query among `others`, by default the files beside it."""
+    return (search for search, _ in _searches(Source(path, tally, encoding, skips_bad_rows=True), columns, others))
+
+
+def read_clicks(path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO) -> Iterator[Click]:
+    """The searches of a log that name the id of a clicked product."""
+    searches = _searches(Source(path, tally, encoding, skips_bad_rows=True), columns, None)
+    return (Click(search.query, product_id, search.times) for search, product_id in searches if product_id)
+
+
+def _rows(source: Source, columns: Mapping[str, str], others: Sequence[Path] | None = None) -> Iterator[Row]:
     headers = with_columns(HEADERS, columns)
-    return (fields["query"] for _, fields in read_table(path, headers, Tally()) if fields["query"].strip())
+
+    def layout(names: tuple[str, ...]) -> dict[str, int]:
+        found = ubi.layout(names) if "query" not in columns else {}
+        # Magento's hits are searches, beside a column of results. Elsewhere they are the results.
+        results = "results" in map(plain, names) or "count" in columns
+        return found or positions([name if results or plain(name) != "hits" else "" for name in names], headers)
+
+    return ubi.as_searches(
+        source, table_rows(source, {**headers, "query": [*headers["query"], "query id"]}, layout), others
+    )
 
 
-def read_log(path: Path, columns: Mapping[str, str], tally: Tally) -> Iterator[Search]:
-    searches = 0
-    for number, fields in read_table(path, with_columns(HEADERS, columns), tally):
-        query, times, time = fields["query"].strip(), _count(fields.get("count", "")), fields.get("time", "").strip()
-        if not query:
+def _searches(
+    source: Source, columns: Mapping[str, str], others: Sequence[Path] | None
+) -> Iterator[tuple[Search, str]]:
+    """Each search, with the id of the product that was clicked."""
+    tally, searches, file_day = source.tally, 0, day_of(source.path.name)
+    for number, fields in _rows(source, columns, others):
+        query, count, time = fields["query"].strip(), fields.get("count", "")[:40], fields.get("time", "").strip()
+        times = _count(count)
+        if query in _NO_QUERIES:
             tally.skip("no query", number)
         elif len(query) > MAX_QUERY_LENGTH:
             tally.skip(f"over {MAX_QUERY_LENGTH:,} characters", number)
-        elif times >= searches > 1 and query.lower().rstrip(":：") in _TOTALS:
+        elif (times or 1) >= searches and (searches > 1 or (times or 1) > 1) and query.lower().rstrip(":：") in _TOTALS:
             tally.skip("a total", number)
         else:
             tally.read += 1
-            searches += times
+            searches += times or 1
             if not (day := day_of(time[:13])) and time:
                 tally.skip("only the date, which must have its year first", number)
-            yield Search(query, times, day or day_of(path.name), fields.get("click", "").strip())
+            if times is None and count.strip():
+                tally.skip("only the count, which is no number", number)
+            product_id = fields.get("click_id", "").strip()[:MAX_QUERY_LENGTH]
+            click = fields.get("click", "").strip()[:MAX_QUERY_LENGTH]
+            yield Search(query, times or 1, day or file_day, click or product_id), product_id
 
 
 @lru_cache(maxsize=10_000)
-def _count(cell: str) -> int:
+def _count(cell: str) -> int | None:
     """Counts are whole, so a mark before three digits groups thousands. Of a range, the lower end is taken."""
-    ungrouped = re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d|[eE]\+?\d))", "", cell)
-    found = re.search(r"(\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d\b)?)\s*([万kK]?)", ungrouped)
-    if not found:
-        return 1
-    return max(1, round(min(1e12, float(found[1].replace(",", ".")) * {"": 1, "万": 10_000}.get(found[2], 1000))))
+    ungrouped = re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d|[eE]\+?\d))", "", cell.lower())
+    found = re.search(r"(\d{1,12}(?:[.,]\d+)?(?:e\+?0?\d\b)?)\s*([千万亿]|[kwm]\b|)", ungrouped)
+    return found and max(1, round(min(1e12, float(found[1].replace(",", ".")) * _MULTIPLES[found[2]])))
 
 
 @lru_cache(maxsize=10_000)

@@ -10,7 +10,7 @@ from querycrux.base.errors import DataError
 from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import OTHER, PRICE
 from querycrux.readers.files import read_lines
-from querycrux.readers.labelled import _checked, _from_markup
+from querycrux.readers.labelled import read_markup
 from querycrux.steps.batch import Batch, Override, Stored
 from querycrux.text.normalize import normalize_aligned, squeeze, trimmed
 
@@ -86,8 +86,7 @@ def _read(path: Path, labels: Collection[str]) -> tuple[_Answers, list[str]]:
         return answers, [str(error)]
     for number, line in enumerate(lines, 1):
         try:
-            for _, text, marks in _from_markup(path, [(number, line)]):
-                row = Example(text, _checked(f"{path}, row {number}", text, marks))
+            if row := read_markup(path, number, line):
                 _add(answers, row, labels, f"{path}, line {number}")
         except DataError as error:
             problems.append(str(error))
