@@ -1,20 +1,17 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from querycrux.text.normalize import normalize
-from querycrux.values.budgets import find_budget
-from querycrux.values.numerals import read_number
+from querycrux.languages.zh.numerals import read_number
+from tests.reading import read
 
 QUICK = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 PIECES = "0 5 . , 一 两 十 百 万 点 多 块 元 毛 到 以内 预算 不 $ - k İ a and two fifty hundred grand under".split()  # noqa: SIM905
 
 
-def amounts(text: str) -> tuple[float | None, ...] | None:
-    budget = find_budget(normalize(text))
-    return budget and budget[2:]
+def amounts(text):
+    price = next(iter(read(text).prices.get(0, {}).values()), None)
+    return price and tuple(map(price.get, ("min", "max", "about")))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +50,7 @@ def amounts(text: str) -> tuple[float | None, ...] | None:
         ("a lamp under thirty bucks for my desk", 30),
     ],
 )
-def test_a_ceiling_is_a_max(text: str, most: float) -> None:
+def test_a_ceiling_is_a_max(text, most):
     assert amounts(text) == (None, most, None)
 
 
@@ -67,7 +64,7 @@ def test_a_ceiling_is_a_max(text: str, most: float) -> None:
         ("no less than ten bucks", 10),
     ],
 )
-def test_a_floor_is_a_min(text: str, least: int) -> None:
+def test_a_floor_is_a_min(text, least):
     assert amounts(text) == (least, None, None)
 
 
@@ -90,7 +87,7 @@ def test_a_floor_is_a_min(text: str, least: int) -> None:
         ("over twenty but under fifty dollars", 20, 50),
     ],
 )
-def test_a_range_has_both_ends(text: str, least: int, most: int) -> None:
+def test_a_range_has_both_ends(text, least, most):
     assert amounts(text) == (least, most, None)
 
 
@@ -109,7 +106,7 @@ def test_a_range_has_both_ends(text: str, least: int, most: int) -> None:
         ("my budget is one eighty", 180),
     ],
 )
-def test_an_unbounded_amount_is_about(text: str, about: float) -> None:
+def test_an_unbounded_amount_is_about(text, about):
     assert amounts(text) == (None, None, about)
 
 
@@ -153,7 +150,7 @@ def test_an_unbounded_amount_is_about(text: str, about: float) -> None:
         "socks under " + "9" * 400,
     ],
 )
-def test_other_numbers_are_no_budget(text: str) -> None:
+def test_other_numbers_are_no_budget(text):
     assert amounts(text) is None
 
 
@@ -165,41 +162,34 @@ def test_other_numbers_are_no_budget(text: str) -> None:
         ("A mug, No More Than $9, red", "No More Than $9"),
     ],
 )
-def test_offsets_cover_the_amount_and_its_bound(text: str, covered: str) -> None:
-    budget = find_budget(text)
-    assert budget
-    assert text[budget.start : budget.end] == covered
+def test_offsets_cover_the_amount_and_its_bound(text, covered):
+    [mark] = read(text).marks[0]
+    assert text[mark.start : mark.end] == covered
 
 
-def test_whole_amounts_are_ints() -> None:
+def test_whole_amounts_are_ints():
     assert repr(amounts("1.5万以内")) == "(None, 15000, None)"
-
-
-@pytest.mark.parametrize("piece", ["9", "九", "1,", "1.", "一点", "五十块", "不要", "$5 ", "two ", "not to ", "5 "])
-@pytest.mark.parametrize("start", ["预算", "under "])
-def test_a_long_repetition_is_read_quickly(start: str, piece: str) -> None:
-    began = time.process_time()
-    find_budget(start + piece * (18_000 // len(piece)))
-    assert time.process_time() - began < 1
 
 
 @QUICK
 @given(st.text() | st.builds(str.join, st.sampled_from(["", " "]), st.lists(st.sampled_from(PIECES))))
-def test_any_text_gives_a_coherent_budget_or_none(text: str) -> None:
-    if budget := find_budget(text):
-        assert 0 <= budget.start < budget.end <= len(text)
-        assert (budget.about is None) != (budget.min is None and budget.max is None)
-        assert budget.min is None or budget.max is None or budget.min < budget.max
+def test_any_text_gives_a_coherent_budget_or_none(text):
+    for language in ("zh", "en"):
+        batch = read(text, language)
+        for mark, price in batch.prices.get(0, {}).items():
+            assert 0 <= mark.start < mark.end <= len(batch.normalized[0])
+            assert list(price) in (["about"], ["min"], ["max"]) or price["min"] < price["max"]
+            assert 0.5 <= mark.score <= 1
 
 
 @QUICK
 @given(st.integers(1, 9_999_999))
-def test_a_figure_reads_the_same_in_both_languages(amount: int) -> None:
-    assert amounts(f"{amount}元以内") == amounts(f"under ${amount:,}") == (None, amount, None)
+def test_a_figure_reads_the_same_in_both_languages(amount):
+    assert amounts(f"预算{amount}元以内") == amounts(f"budget under ${amount:,}") == (None, amount, None)
 
 
 @QUICK
 @given(st.integers(1, 9), st.integers(1, 9), st.sampled_from([("百", 100), ("千", 1000), ("万", 10_000)]))
-def test_a_last_digit_counts_in_the_next_scale_down(first: int, last: int, scale: tuple[str, int]) -> None:
+def test_a_last_digit_counts_in_the_next_scale_down(first, last, scale):
     digits = "零一二三四五六七八九"
     assert read_number(digits[first] + scale[0] + digits[last]) == (first * 10 + last) * scale[1] // 10

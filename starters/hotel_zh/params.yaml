@@ -23,4 +23,4 @@ package:
     client_phone: digits
     card_number: digits
     order_time: date
-    leave_time: date
+    leave_time: end_date

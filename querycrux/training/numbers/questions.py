@@ -1,0 +1,50 @@
+"""What a labelled row says about each of its amounts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from querycrux.base.examples import Example, Mark
+from querycrux.base.roles import PRICE, WANTED
+from querycrux.languages.wording import Wording
+from querycrux.quantities.amounts import Match, find_amounts, lowered
+from querycrux.quantities.features import amount_features, bound_features
+from querycrux.quantities.passage import passage_of
+from querycrux.quantities.reader import BUDGET, MEASURE, OWN_LEAD, OWN_TAIL, RIVAL_UNIT, may_be_measure, may_be_money
+
+# In the package's rows, a measure in its unit's rival meaning has that unit as its label.
+_MEASURES = ("measure", "size")
+
+
+class Answer(NamedTuple):
+    question: str
+    features: list[str]
+    is_yes: bool
+
+
+def answers_in(example: Example, wording: Wording, is_written: bool) -> Iterator[Answer]:
+    """The package's written rows mark every measure. A shop's mark only sizes, so an unmarked one teaches nothing."""
+    passage, follows_budget = passage_of(lowered(example.text), wording), False
+
+    def mark_at(start: int, end: int) -> Mark | None:
+        return next(filter(Mark(*passage.in_query(start, end), "").overlaps, example.marks), None)
+
+    def bound_answer(question: str, words: Match | None, own: Mark) -> Iterator[Answer]:
+        if words and (mark := mark_at(*words.span(words.lastgroup or 0))):
+            yield Answer(question, bound_features(passage.text, words, wording), mark == own)
+
+    for amount in find_amounts(passage.text, wording):
+        features = amount_features(passage.text, amount, wording, follows_budget)
+        mark = mark_at(amount.start, amount.end)
+        label = mark.label if mark and mark.role == WANTED else None
+        rival = wording.units[amount.word].rival if may_be_measure(amount, wording) else None
+        is_measure = label in _MEASURES or (rival is not None and label == rival)
+        follows_budget |= label == PRICE
+        if may_be_money(amount, wording):
+            yield Answer(BUDGET, features, label == PRICE)
+        if may_be_measure(amount, wording) and label != PRICE and (is_written or is_measure):
+            yield Answer(MEASURE, features, is_measure)
+        if rival and is_measure and is_written:
+            yield Answer(RIVAL_UNIT, features, label == rival)
+        if mark and (label == PRICE or is_measure):
+            yield from bound_answer(OWN_LEAD, amount.lead, mark)
+            yield from bound_answer(OWN_TAIL, amount.tail, mark)

@@ -1,1 +1,0 @@
-"""Reading budgets, dates and counts by rule."""
