@@ -33,7 +33,8 @@ def test_shopify_gives_one_product_for_its_variants_and_none_for_an_archived_one
         *(("brand", "Acme"), ("color", "navy blue"), ("color", "red")),
         *(("material", "rubber"), ("size", "38"), ("size", "39")),
     ]
-    assert mug == Product("mug", "Big Mug", [], "", 8.0, [("brand", "Acme")])
+    assert mug == Product("mug", "Big Mug", [], "", 8.0, [("brand", "Acme")], ("M1",))
+    assert clog.codes == ("C38", "C39")
     assert (jug.categories, jug.category_id) == ([], "hg-11-10")
 
 
@@ -70,7 +71,7 @@ def test_magento_gives_paths_below_its_root_and_its_additional_attributes(tmp_pa
         "W2,,simple,Root/Cook,Old Wok,2,9,",
     )
     attributes = [("brand", "Lee, Sons"), ("material", "Iron"), ("material", "Ash")]
-    assert wok == Product("W1", "Wok", ["Cook > Pots, Pans/Woks"], "", 14.0, attributes)
+    assert wok == Product("W1", "Wok", ["Cook > Pots, Pans/Woks"], "", 14.0, attributes, ("W1",))
 
 
 def test_medusa_gives_options_and_takes_a_categorys_id_for_no_name(tmp_path):
@@ -113,8 +114,7 @@ def test_a_dict_gives_the_product_that_its_row_in_a_file_gives(tmp_path):
     expected = Product("7", "Rug", ["Home > Rugs, Mats", "Sale"], "", 19.5, [("brand", "Acme, Inc.")])
     assert [product_of(row)] == products(tmp_path, json.dumps(row), name="a.jsonl") == [expected]
     assert product_of({"Bezeichnung": "Teppich", "color": float("nan")}, {"title": "Bezeichnung"}).attributes == []
-    with pytest.raises(DataError, match="no title column"):
-        product_of({"Bezeichnung": "Teppich"})
+    assert product_of({"id": 3, "price": None}) == Product("3", "", [], "", None, [])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from querycrux.base.errors import DataError
 from querycrux.readers.files import Tally
-from querycrux.readers.logs import Click, read_clicks, read_log, read_queries
+from querycrux.readers.logs import read_log, read_queries
 from tests.projects import write
 
 EXPECTED = [("desk lamp", 1200), ("rug", 35)]
@@ -89,9 +89,8 @@ def test_ubi_events_find_their_queries_in_the_file_beside_them(tmp_path, wrap):
         write(tmp_path / f"{name}.jsonl", *(json.dumps(wrap(record)) for record in records))
     assert list(read_log(tmp_path / "queries.jsonl", {}, Tally())) == [("rug", 1, 20729, "")]
     tally = Tally()
-    assert list(read_log(tmp_path / "events.jsonl", {}, tally)) == [("rug", 1, 0, "Jute Rug"), ("lamp", 1, 0, "77")]
+    assert list(read_log(tmp_path / "events.jsonl", {}, tally)) == [("rug", 1, 0, "P2"), ("lamp", 1, 0, "77")]
     assert tally.skipped.total() == 4
-    assert list(read_clicks(tmp_path / "events.jsonl", {}, Tally())) == [Click("rug", "P2", 1), Click("lamp", "77", 1)]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from querycrux.base.errors import DataError
-from querycrux.readers.files import WAITING, Tally, files_under
+from querycrux.readers.files import AUTO, WAITING, Tally, files_under
 from querycrux.readers.logs import read_log
 from querycrux.training.data.store import read_json, write_json
 
@@ -15,7 +15,9 @@ _UNREPORTED = ".unreported"
 
 
 @contextmanager
-def screened(project: Path, columns: Mapping[str, str], settle_seconds: float | None) -> Iterator[list[str]]:
+def screened(
+    project: Path, columns: Mapping[str, str], settle_seconds: float | None, encoding: str = AUTO
+) -> Iterator[list[str]]:
     """Keeps ingest from logs that are still being written, and sets broken ones aside. Gives a note on each.
 
     With no `settle_seconds` a person is at hand, and ingest stops at a broken file with its error instead.
@@ -31,7 +33,7 @@ def screened(project: Path, columns: Mapping[str, str], settle_seconds: float | 
             if abs(time.time() - status.st_mtime) < settle_seconds and stamp not in checked:
                 waiting.append(name)
                 notes.append(f"{name} waits: it may still be being written")
-            elif stamp in checked or not (problem := _problem(file, columns)):
+            elif stamp in checked or not (problem := _problem(file, columns, encoding)):
                 sound.append(stamp)
             else:
                 notes.append(f"{name} was moved to {_set_aside(file, project, problem)}: {problem}")
@@ -55,10 +57,10 @@ def newly_set_aside(project: Path) -> list[str]:
     return names
 
 
-def _problem(file: Path, columns: Mapping[str, str]) -> str:
+def _problem(file: Path, columns: Mapping[str, str], encoding: str) -> str:
     tally = Tally()
     try:
-        deque(read_log(file, columns, tally), 0)
+        deque(read_log(file, columns, tally, encoding), 0)
     except DataError as error:
         return str(error)
     except (OSError, MemoryError):

@@ -14,7 +14,7 @@ _STARTERS_TESTS = ("data/test/starter", "data/labelled/starter/")
 
 def summary(project: Path, metrics: dict[str, Any]) -> Iterator[str]:
     files = read_json(project / "out/ingest/files.json")
-    yield from _files({name: Tally(**tally) for name, tally in files.items()})
+    yield from _files({name: Tally.restored(tally) for name, tally in files.items()})
     for name, figures in metrics.items():
         yield f"{name}: {json.dumps(figures, ensure_ascii=False)}"
     for name, figures in metrics.items():

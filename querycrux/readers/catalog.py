@@ -10,7 +10,7 @@ from querycrux.base.errors import DataError
 from querycrux.readers.cells import PLACEHOLDERS, attributes_of, categories_of, price_of
 from querycrux.readers.documents import SEVERAL, flattened
 from querycrux.readers.files import AUTO, Source, Tally
-from querycrux.readers.headers import missing_column, with_columns
+from querycrux.readers.headers import with_columns
 from querycrux.readers.platforms import HEADERS, label_of, layout
 from querycrux.readers.tables import table_rows
 
@@ -23,7 +23,7 @@ _NOT_ON_SALE = {
     *("deleted", "下架", "已下架", "仓库中", "草稿"),
 }
 _UNPUBLISHED = {"0", "-1", "2", "false", "no"}
-_PER_VARIANT = ("id", "sku", "parent", "price", "sale_", "option value")
+_PER_VARIANT = ("id", "sku", "barcode", "parent", "price", "sale_", "option value")
 
 
 class Product(NamedTuple):
@@ -35,6 +35,7 @@ class Product(NamedTuple):
     category_id: str  # the shop's own id for the first of them, or "". Some exports give an id and no path
     price: float | None
     attributes: list[tuple[str, str]]  # each label with its cell, as the catalogue spells it
+    codes: tuple[str, ...] = ()  # the SKUs, barcodes and part numbers of all its variants
 
 
 def read_catalog(path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO) -> Iterator[Product]:
@@ -47,11 +48,10 @@ def read_catalog(path: Path, columns: Mapping[str, str], tally: Tally, encoding:
 
 
 def product_of(row: Mapping[str, Any], columns: Mapping[str, str] = {}) -> Product:
-    """The product in one row, which is a dict under any headers that a catalogue may have. It may be a draft."""
+    """The product in one row, a dict under any headers that a catalogue may have. It may be a draft, or untitled."""
     cells = flattened(row)
-    if not (places := _places(tuple(cells), tuple(columns.items()))):
-        raise DataError(f"a product has {missing_column(with_columns(HEADERS, columns))}")
-    values = list(cells.values())
+    names, values, named = tuple(cells), [*cells.values(), ""], tuple(columns.items())
+    places = _places(names, named) or _places((*names, "title"), named)
     return _product({field: text for field, at in places.items() if (text := values[at].strip())})
 
 
@@ -115,9 +115,14 @@ def _product(fields: Fields) -> Product:
     # A sale with an end may be over, and its date is written in the shop's own order of day and month.
     sale_price = price_of(fields["sale_price"]) if "sale_price" in fields and "sale_end" not in fields else None
     price = sale_price or price_of(fields.get("price", ""))
-    return Product(
-        own_id, fields.get("title", "").partition(SEVERAL)[0], *categories_of(fields), price, attributes_of(fields)
+    title = fields.get("title", "").partition(SEVERAL)[0]
+    codes = tuple(
+        code
+        for field in ("sku", "barcode", "part_number")
+        if field in fields
+        for code in fields[field].lstrip("'").split(SEVERAL)
     )
+    return Product(own_id, title, *categories_of(fields), price, attributes_of(fields), codes)
 
 
 def _merged(variants: list[Product]) -> Product:
@@ -127,4 +132,5 @@ def _merged(variants: list[Product]) -> Product:
         categories=list(dict.fromkeys(path for variant in variants for path in variant.categories)),
         price=min((variant.price for variant in variants if variant.price is not None), default=None),
         attributes=list(dict.fromkeys(pair for variant in variants for pair in variant.attributes)),
+        codes=tuple(dict.fromkeys(code for variant in variants for code in variant.codes)),
     )

@@ -99,12 +99,6 @@ class Search(NamedTuple):
     click: str  # the clicked title or category, or else the clicked product's id
 
 
-class Click(NamedTuple):
-    query: str
-    product_id: str
-    times: int
-
-
 def read_queries(
     path: Path, columns: Mapping[str, str] = {}, encoding: str = AUTO, tally: Tally | None = None
 ) -> Iterator[str]:
@@ -117,35 +111,8 @@ def read_log(
     path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO, others: Sequence[Path] | None = None
 ) -> Iterator[Search]:
     """Bad rows are skipped and counted. An event finds its query among `others`, by default the files beside it."""
-    return (search for search, _ in _searches(Source(path, tally, encoding, skips_bad_rows=True), columns, others))
-
-
-def read_clicks(path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO) -> Iterator[Click]:
-    """The searches of a log that name the id of a clicked product."""
-    searches = _searches(Source(path, tally, encoding, skips_bad_rows=True), columns, None)
-    return (Click(search.query, product_id, search.times) for search, product_id in searches if product_id)
-
-
-def _rows(source: Source, columns: Mapping[str, str], others: Sequence[Path] | None = None) -> Iterator[Row]:
-    headers = with_columns(HEADERS, columns)
-
-    def layout(names: tuple[str, ...]) -> dict[str, int]:
-        found = ubi.layout(names) if "query" not in columns else {}
-        # Magento's hits are searches, beside a column of results. Elsewhere they are the results.
-        results = "results" in map(plain, names) or "count" in columns
-        return found or positions([name if results or plain(name) != "hits" else "" for name in names], headers)
-
-    return ubi.as_searches(
-        source, table_rows(source, {**headers, "query": [*headers["query"], "query id"]}, layout), others
-    )
-
-
-def _searches(
-    source: Source, columns: Mapping[str, str], others: Sequence[Path] | None
-) -> Iterator[tuple[Search, str]]:
-    """Each search, with the id of the product that was clicked."""
-    tally, searches, file_day = source.tally, 0, day_of(source.path.name)
-    for number, fields in _rows(source, columns, others):
+    searches, file_day = 0, day_of(path.name)
+    for number, fields in _rows(Source(path, tally, encoding, skips_bad_rows=True), columns, others):
         query, count, time = fields["query"].strip(), fields.get("count", "")[:40], fields.get("time", "").strip()
         times = _count(count)
         if query in _NO_QUERIES:
@@ -161,9 +128,22 @@ def _searches(
                 tally.skip("only the date, which must have its year first", number)
             if times is None and count.strip():
                 tally.skip("only the count, which is no number", number)
-            product_id = fields.get("click_id", "").strip()[:MAX_QUERY_LENGTH]
-            click = fields.get("click", "").strip()[:MAX_QUERY_LENGTH]
-            yield Search(query, times or 1, day or file_day, click or product_id), product_id
+            click = fields.get("click", "").strip() or fields.get("click_id", "").strip()
+            yield Search(query, times or 1, day or file_day, click[:MAX_QUERY_LENGTH])
+
+
+def _rows(source: Source, columns: Mapping[str, str], others: Sequence[Path] | None = None) -> Iterator[Row]:
+    headers = with_columns(HEADERS, columns)
+
+    def layout(names: tuple[str, ...]) -> dict[str, int]:
+        found = ubi.layout(names) if "query" not in columns else {}
+        # Magento's hits are searches, beside a column of results. Elsewhere they are the results.
+        results = "results" in map(plain, names) or "count" in columns
+        return found or positions([name if results or plain(name) != "hits" else "" for name in names], headers)
+
+    return ubi.as_searches(
+        source, table_rows(source, {**headers, "query": [*headers["query"], "query id"]}, layout), others
+    )
 
 
 @lru_cache(maxsize=10_000)

@@ -22,6 +22,8 @@ HEADERS = {
     "id": ["id", "product id", "item id", "商品id", "宝贝id", "商品编号", "商品编码", "objectid"],
     "handle": ["handle", "url handle", "product handle"],  # shared by the rows of one product
     "sku": ["sku", "variant sku", "货号", "商家编码"],
+    "barcode": ["barcode", "variant barcode", "gtin*", "ean", "upc", "isbn", "条码", "条形码", "商品条码"],
+    "part_number": ["mpn", "part number", "google shopping / mpn", "google shopping / manufacturer part number"],
     "parent": ["parent", "父级"],
     "category": [
         *("category", "类目", "分类", "品类", "类目名称", "商品分类", "category name", "category path", "商品类目"),

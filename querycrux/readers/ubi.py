@@ -16,7 +16,6 @@ HEADERS = {
     "time": ["timestamp"],
     "action": ["action_name"],
     "click_id": ["event_attributes.object.object_id", "object_id"],
-    "click": ["event_attributes.object.object_detail.title", "event_attributes.object.description"],
 }
 _OWN_NAMES = {plain(name) for name in ("action_name", "user_query", "query_response_id", "query_response_hit_ids")}
 _PACKED = (".parquet", *SHEETS)

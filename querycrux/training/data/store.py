@@ -54,6 +54,7 @@ PRODUCTS = pa.schema(
         "category_id": pa.string(),
         "price": pa.float64(),
         "attributes": pa.list_(pa.struct({"label": pa.string(), "cell": pa.string()})),
+        "codes": pa.list_(pa.string()),
     }
 )
 
