@@ -51,7 +51,7 @@ _ORDINARY = re.compile(
 )
 # Grouped like a telephone, social security or card number, whatever else the groups could be.
 _PRIVATE_GROUPS = re.compile(
-    r"(?<!\d)(?:\d{3}\D+\d{2,3}\D+\d{4}|[3-6]\d{3}(?:\D+\d{4}){3}"
+    r"(?<!\d)(?:\d{3}\D+\d{2,3}\D+\d{4}|0\d{2,3}\D+\d{7,8}|[3-6]\d{3}(?:\D+\d{4}){3}"
     rf"|1[3-9]\d(?! {_YEAR}-{_YEAR})\D+\d{{4}}\D+\d{{4}})(?!\d)"  # but not "f150 2015-2020"
 )
 _CODE = re.compile(r"\d(?:[-./]?\d){6,}")
