@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 import uvloop
 
-from benchmarks.opensearch import free_port
+from benchmarks.engines import free_port
 
 CONNECTIONS, WORKERS, SWAP_SECONDS = 8, 2, 1
 FIGURES = ["requests/s", "median ms", "p99 ms", "errors", "versions seen", "a worker's peak MB"]

@@ -1,11 +1,11 @@
-"""How often a hard filter is right, against the labels of QueryNER's annotators on its validation queries."""
+"""How often a filter on a guess (`filter_above=0.9`) is right, by QueryNER's labels of its validation queries."""
 
 import querycrux
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
-from querycrux.base.roles import WANTED
 from querycrux.evaluation.scoring import f_scores
-from querycrux.search.query import hard_filters
+from querycrux.result import SURE
+from querycrux.search.constraints import guessed_filters
 
 LABELS = ("brand", "color", "material")
 
@@ -17,9 +17,7 @@ def run(corpora: Corpora) -> None:
     stocked = [result._replace(spans=tuple(span._replace(known=True) for span in result.spans)) for result in results]
     table = []
     for shop, answers in (("the benchmark's lexicon", results), ("a shop with every value", stocked)):
-        found = {
-            (at, s.start, s.end, s.label) for at, r in enumerate(answers) for s in hard_filters(r) if s.role == WANTED
-        }
+        found = {(at, s.start, s.end, s.label) for at, r in enumerate(answers) for s in guessed_filters(r, SURE)}
         for labels in (*zip(LABELS), LABELS):
             truth, filtered = ({key for key in keys if key[3] in labels} for keys in (gold, found))
             scores = f_scores(truth, filtered)

@@ -1,0 +1,90 @@
+"""What to search for, in terms that any engine can follow. docs/search.md explains each part."""
+
+from typing import Any, NamedTuple
+
+
+class Text(NamedTuple):
+    """The title holds one of these words or phrases. A phrase's words may be out of place by `slop` moves."""
+
+    any_of: tuple[str, ...]
+    slop: int = 0
+
+
+class Value(NamedTuple):
+    """The shop's field for a label, `category`, `category_id` or `fits` holds one of these."""
+
+    field: str
+    any_of: tuple[str, ...]
+
+
+class Range(NamedTuple):
+    """`field` is `price`, or the unit of a measure. Both bounds are included."""
+
+    field: str
+    min: float | None
+    max: float | None
+
+
+class Described(NamedTuple):
+    """A part of the product's description holds one of these."""
+
+    part: str
+    any_of: tuple[str, ...]
+
+
+Condition = Text | Value | Range | Described
+
+
+class Word(NamedTuple):
+    text: str  # as typed or as mended
+    weight: float  # multiplies the engine's own score for `text`
+    points: float = 0  # for holding any of the forms
+    forms: tuple[str, ...] = ()  # `text`, and the other ways to write it
+    synonyms: tuple[tuple[str, float], ...] = ()  # the points of the first that a product holds, if it holds no form
+
+
+class Boost(NamedTuple):
+    reason: str
+    condition: Condition
+    points: float  # may be negative
+    finds: bool = False  # whether a product that meets it is shown even if it holds none of the words
+
+
+# The reasons that tell the thing asked for from something else, and not a good match from a better one.
+_DECISIVE = frozenset(["product", "rival", "refused", "denial", "attribute", "measure", "price"])
+
+
+class Plan(NamedTuple):
+    words: tuple[Word, ...]
+    boosts: tuple[Boost, ...] = ()
+    filters: tuple[Condition, ...] = ()
+    exclusions: tuple[Condition, ...] = ()
+    sort: str | None = None
+
+    def in_tiers(self) -> "Plan":
+        """The plan for a sorted page: products that are all what was asked for tie, and the sort breaks the tie."""
+        words = tuple(word._replace(weight=0) for word in self.words if word.points)
+        return self._replace(
+            words=words or tuple(map(_flat, self.words)),
+            boosts=tuple(boost for boost in self.boosts if boost.reason in _DECISIVE),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "words": [
+                word._asdict() | {"forms": list(word.forms), "synonyms": dict(word.synonyms)} for word in self.words
+            ],
+            "boosts": [boost._asdict() | {"condition": _tagged(boost.condition)} for boost in self.boosts],
+            "filters": list(map(_tagged, self.filters)),
+            "exclusions": list(map(_tagged, self.exclusions)),
+            "sort": self.sort,
+        }
+
+
+def _flat(word: Word) -> Word:
+    return Word(word.text, 0, 1, (word.text,))
+
+
+def _tagged(condition: Condition) -> dict[str, Any]:
+    parts = {key: list(part) if type(part) is tuple else part for key, part in condition._asdict().items()}
+    return {"kind": type(condition).__name__.lower(), **parts}

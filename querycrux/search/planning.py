@@ -1,0 +1,63 @@
+"""From a result to a plan."""
+
+from querycrux.base.errors import QueryError
+from querycrux.result import Result
+from querycrux.search import constraints
+from querycrux.search.constraints import STATED
+from querycrux.search.plan import Boost, Plan, Word
+from querycrux.search.scoring import MOST_CHARACTERS, MOST_WORDS, Scoring, wordiness
+from querycrux.search.terms import Reading
+from querycrux.search.vocabulary import EMPTY
+from querycrux.search.weights import BLENDS
+
+LEAST_POINTS = 0.15  # less would cost the engine time, and change no order
+FAINT = 0.01  # the weight of words that are searched for only so that the page isn't empty
+SYNONYM_SHARE = 0.9  # the most that a synonym earns of its word's points
+
+
+def search_plan(result: Result, filter_above: float | None = STATED) -> Plan:
+    """What to search for, whatever the engine.
+
+    By default only what the shopper stated outright filters. A confidence as `filter_above` also filters on the
+    guesses that reach it, and None filters on nothing.
+    """
+    if filter_above is not None and (type(filter_above) is bool or not isinstance(filter_above, int | float)):
+        raise QueryError(f"filter_above must be a confidence from 0 to 1, or null, not {filter_above!r}")
+    vocabulary = result.ranking or EMPTY
+    reading = Reading(result, vocabulary)
+    weights = BLENDS[wordiness(reading)]
+    scoring = Scoring(result, reading, vocabulary, weights)
+    words = [_tidied(word) for word in scoring.words() if word.weight or word.points >= LEAST_POINTS]
+    if reading.mistyped:  # it may be right, and name a product that is newer than the model
+        words.append(Word(" ".join(reading.mistyped[:MOST_WORDS]), 1))
+    boosts = tuple(
+        Boost(reason, condition, round(points, 2), finds)
+        for reason, condition, points, finds in (
+            *scoring.boosts(),
+            *constraints.boosts(result, reading.refused, weights),
+        )
+        if abs(points) >= LEAST_POINTS
+    )
+    # Where the titles may hold none of the words, the page is the engine's own, and so never emptier than it.
+    is_limit_alone = not words and bool(boosts or result.sort)
+    if not is_limit_alone and not any(term.entry.forms or term.is_han for term in reading.terms):
+        searched = {word.text for word in words} | {span.text.lower() for span in reading.refused}
+        if rest := " ".join(token.text for token in reading.tokens if token.text not in searched)[
+            : 2 * MOST_CHARACTERS
+        ]:
+            words.append(Word(rest, FAINT))
+        elif not words:
+            words.append(Word(result.text[:MOST_CHARACTERS], 1))
+    if filter_above is None:
+        return Plan(tuple(words), boosts, sort=result.sort)
+    filters, exclusions = constraints.filters(result, filter_above), constraints.exclusions(result, filter_above)
+    return Plan(tuple(words), boosts, tuple(filters), tuple(exclusions), result.sort)
+
+
+def _tidied(word: Word) -> Word:
+    """A sum of fitted weights may fall below zero, but holding a word must never count against a product."""
+    text, weight, points, forms, synonyms = word
+    points = round(max(points, LEAST_POINTS), 2) if forms else 0
+    most = points * SYNONYM_SHARE
+    synonyms = tuple((synonym, round(min(near, most), 2)) for synonym, near in synonyms if near >= LEAST_POINTS)
+    return Word(text, weight and round(max(weight, 5 * FAINT), 2), points, forms, synonyms)

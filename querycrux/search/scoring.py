@@ -1,0 +1,168 @@
+"""The words and boosts of a query. Every weight and number of points is linear in `Weights`, so they can be fitted."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from querycrux.base.roles import BRAND, OTHER, PRODUCT
+from querycrux.languages.en import searching as english
+from querycrux.languages.en.units import UNITS
+from querycrux.result import Result
+from querycrux.search.plan import Boost, Described, Text, Word
+from querycrux.search.terms import Reading, Term
+from querycrux.search.vocabulary import Vocabulary
+from querycrux.search.weights import LEVELS, Weights
+from querycrux.search.words import NAME, may_be_head, pairs_of, stem
+
+MOST_WORDS, MOST_CHARACTERS, MOST_PAIRS = 24, 80, 14  # engines refuse a request of over 1,024 clauses
+SURE_COMPANY, NEAR_KINDRED = 3, 4
+_OPTIONS = ("color", "size")  # a shop's titles often leave these to the product's variants
+
+
+def wordiness(reading: Reading) -> int:
+    """From 0 for keywords, all of which should match, to LEVELS for a request, of which a title holds only some."""
+    length = sum(len(token.text) / 2 if token.is_han else 1 for token in reading.tokens)
+    meant = sum(len(term.text) / 2 if term.is_han else 1 for term in reading.terms)
+    return int(max(0, min(LEVELS, (meant - 1) * 2, length - (3 if reading.is_request else 8))))
+
+
+class Scoring:
+    def __init__(self, result: Result, reading: Reading, vocabulary: Vocabulary, weights: Weights) -> None:
+        self._result, self._reading, self._vocabulary, self._weights = result, reading, vocabulary, weights
+        self._spelled = [term for term in reading.terms if not term.is_han][: 2 * MOST_WORDS]
+        distinct = {term.stem: term for term in reversed(self._spelled)}
+        self._terms = list(distinct.values())[: -MOST_WORDS - 1 : -1]
+        self._runs = list(dict.fromkeys(term.text for term in reading.terms if term.is_han))
+        # The fewer the words, the more each one counts.
+        self._share = max(1, len(self._terms) + sum(map(len, self._runs)) / 2) ** -0.5
+        self._head = self._find_head()
+
+    def _find_head(self) -> Term | None:
+        """The word that says what is wanted, by its place, the parser's choice, and its use in the titles."""
+        heads = [term for term in self._terms if may_be_head(term.text)]
+        last = next((term for term in reversed(heads) if term.part == NAME), None)
+        central = self._result.central
+        parsed = next((term for term in reversed(heads) if central and term.span is central), None)
+
+        def likelihood(term: Term) -> float:
+            place = 2 if term is last else 1 if term.part == NAME else 0.3
+            return (
+                (term.entry.headship + 0.02) * place * (1 + 2 * central.confidence if central and term is parsed else 1)
+            )
+
+        return max(heads, key=likelihood, default=None)
+
+    def words(self) -> list[Word]:
+        joined: dict[str, list[str]] = {}
+        for left, right in pairwise(self._spelled):
+            if right.place == left.place + 1 and (forms := self._vocabulary.get(stem(left.text + right.text)).forms):
+                joined.setdefault(left.stem, []).append(forms[0])
+                joined.setdefault(right.stem, []).append(forms[0])
+        return [*(self._word(term, joined.get(term.stem, [])) for term in self._terms), *self._han_words()]
+
+    def _word(self, term: Term, joined: list[str]) -> Word:
+        w, share, entry, span = self._weights, self._share, term.entry, term.span
+        weight = w.score + w.score_short * share + w.score_focus * entry.focus
+        points = w.word_short + w.word_rare * entry.rarity + w.word_focus * entry.focus
+        nearness = w.synonym * share
+        if term is self._head:
+            weight, nearness = weight + w.score_head, nearness + w.synonym_head * share
+        if term.part != NAME:
+            weight, points = weight + w.score_aside, points + w.word_aside
+        if span and span is self._result.central:
+            weight, points = weight + w.score_central, points + w.word_central
+        elif span and span.label != PRODUCT:
+            points = points + (w.word_brand if span.label == BRAND else w.word_attribute)
+            if span.label in _OPTIONS:
+                weight = weight + w.score_option
+        forms = [term.text, *entry.forms, *joined]
+        if term.is_number:
+            weight, points = weight + w.score_number, points + w.word_number
+            forms += [term.typed or term.text, *self._glued(term)]
+        elif term.text in english.NUMERALS:
+            forms.append(english.NUMERALS[term.text])
+        synonyms = tuple((word, nearness * near) for word, near in entry.synonyms)
+        return Word(term.text, weight, w.word + points * share, tuple(dict.fromkeys(forms)), synonyms)
+
+    def _glued(self, term: Term) -> list[str]:
+        """A measure as one word, in each way that titles write it: 16gb."""
+        written = (term.text + unit for unit in _spellings(term.unit))
+        return [word for word in written if self._vocabulary.get(stem(word)).forms]
+
+    def _han_words(self) -> list[Word]:
+        """The engine cuts the runs as it cut the titles, and the rarest pairs of characters earn points."""
+        if not self._runs:
+            return []
+        w, central = self._weights, self._result.central
+        text = " ".join(self._runs)[:MOST_CHARACTERS]
+        entries = {pair: self._vocabulary.get(stem(pair)) for run in text.split() for pair in pairs_of(run)}
+        named = str(central.value) + central.text if central else ""
+        ranked = sorted(entries, key=lambda pair: (pair not in named, not entries[pair].forms, -entries[pair].rarity))
+        words = [Word(text, w.score_han)]
+        for pair in ranked[:MOST_PAIRS]:
+            if len(pair) == 2 or pair in named:
+                points = w.han + w.han_rare * entries[pair].rarity + w.han_central * (pair in named)
+                words.append(Word(pair, 0, points, tuple(dict.fromkeys([pair, *entries[pair].forms, stem(pair)]))))
+        return words
+
+    def boosts(self) -> list[Boost]:
+        return [*self._phrases(), *self._context(), *self._described()]
+
+    def _phrases(self) -> Iterator[Boost]:
+        w, share, tokens = self._weights, self._share, self._reading.tokens
+        for left, right in pairwise(self._spelled[:MOST_WORDS]):
+            if left.is_number:
+                if right.place - left.place <= 3:
+                    near = Text((f"{left.text} {right.text}",), 3 if right.is_number else 2)
+                    yield Boost("pair", near, w.pair_number * share)
+            elif right.place - left.place <= 2:
+                phrase = " ".join(
+                    [left.text, *(token.text for token in tokens[left.place + 1 : right.place]), right.text]
+                )
+                yield Boost("pair", Text((phrase,)), (w.pair + w.pair_head * (right is self._head)) * share)
+                if right is self._head:
+                    yield Boost("pair", Text((f"{left.text} {right.text}",), 2), w.pair_near * share)
+        for term in self._terms:
+            if term.unit:
+                units = [unit for unit in _spellings(term.unit) if self._vocabulary.get(stem(unit)).forms]
+                spaced = [f"{term.text} {unit}" for unit in dict.fromkeys([term.unit, *units])]
+                yield Boost("unit", Text((*spaced, *self._glued(term))), w.unit * share)
+
+    def _context(self) -> Iterator[Boost]:
+        """What tells the wanted product from one that only mentions it, where there are no descriptions."""
+        if not (head := self._head):
+            return
+        w, asked = self._weights, {term.stem for term in self._terms}
+        if company := tuple(word for word in head.entry.company if stem(word) not in asked):
+            yield Boost("company", Text(company), w.company)
+            yield Boost("company", Text(company[:SURE_COMPANY]), w.company_sure)
+        if rivals := tuple(f"{head.text} {word}" for word in head.entry.rivals if stem(word) not in asked):
+            yield Boost("rival", Text(rivals), w.rival)
+
+    def _described(self) -> Iterator[Boost]:
+        w, share, head, central = self._weights, self._share, self._head, self._result.central
+        if self._runs and central and len(name := str(central.value)) > 1:
+            yield Boost("product", Described("parsed", (stem(name[-2:]),)), w.product_han)
+        wanted = [term for term in self._terms if not (term.span and term.span.role == OTHER and term.part != NAME)]
+        if stems := tuple(term.stem for term in wanted):
+            yield Boost("head", Described("head", stems), w.product_any)
+            yield Boost("head", Described("parsed", stems), w.product_parsed)
+        if head:
+            yield Boost("product", Described("head", (head.stem,)), w.product)
+            yield Boost("head", Described("name", (head.stem,)), w.named)
+            yield Boost("head", Described("fits", (head.stem,)), w.fits)
+            if kindred := head.entry.kindred:
+                yield Boost("kindred", Described("head", (head.stem, *kindred)), w.kindred)
+                yield Boost("kindred", Described("head", (head.stem, *kindred[:NEAR_KINDRED])), w.kindred_near)
+        for term in self._terms:
+            yield Boost(
+                "exact", Described("words", (term.text,)), (w.exact_number if term.is_number else w.exact) * share
+            )
+            if not term.is_number:
+                yield Boost("about", Described("about", (term.stem,)), w.about * share * term.entry.rarity)
+
+
+@lru_cache(maxsize=200)
+def _spellings(unit: str) -> tuple[str, ...]:
+    """The ways to write a unit in one word."""
+    return tuple(word for word, other in UNITS.items() if unit and other.name == UNITS[unit].name and word.isalpha())
