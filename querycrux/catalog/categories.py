@@ -13,8 +13,9 @@ from querycrux.text.tokens import END, KEY, START, Tokens
 
 TREE_FILE, WEIGHTS_FILE = "categories.json", "categories.npz"
 MOST_LISTED, LONGEST_PHRASE = 5, 8
-# A phrase has one row of votes for wherever it stands, and another for when it ends the product's name.
-ANYWHERE, AT_HEAD = 1, 2
+# A phrase has a row of votes for wherever it stands, and one for when it is the head: the end of the product's name.
+# Any other word has a third, for branches of the tree, which counts only for the categories that the head votes for.
+ANYWHERE, AT_HEAD, BESIDE_HEAD = 1, 2, 3
 # How a product's name is tied to a category: it fits there, ends with the category's name, or is that name.
 FITS, ENDS_WITH, IS_NAME = 1, 2, 3
 # A vote is one integer: the category, the tie, and a weight in tenths of a nat.
@@ -22,7 +23,7 @@ CATEGORY_SHIFT, TIE_SHIFT, TENTHS = 10, 8, 255
 SILENT = 0  # the stem of a token that is passed over, such as a hyphen
 
 _OUTSIDE = 0.7  # a word outside the product's name, against one inside it
-_NONE = 2.5  # the score of "nothing that this shop sells"
+_NONE = 3.0  # the score of "nothing that this shop sells"
 _UNTIED = 0.75  # other words alone never make a category sure
 _DOMINANT = 0.6  # with this share of a named parent's probability, a child is the answer in its place
 _NEGLIGIBLE = 8.0
@@ -78,6 +79,7 @@ def _classify(
     stems, weights = np.zeros(len(table), np.int64), np.zeros(len(table), np.float32)
     scores, ties = np.zeros(len(tree), np.float32), np.zeros(len(tree), np.int64)
     voted = np.zeros(len(tree) + 1, np.int64)  # their number, then the categories that have a score
+    branches, branched = np.zeros_like(scores), np.zeros_like(voted)  # the same for the votes on whole branches
     at = done = 0
     while at < len(asks):
         ask = asks[at : at + 4 + 2 * asks[at + 3]]
@@ -89,6 +91,9 @@ def _classify(
             for other in range(count):
                 is_repeated |= stems[other] == stems[last] and (weights[other], last) > (weight, other)
             length += 0 if is_repeated else weight**2
+            row = find_key(row_index, mix(BESIDE_HEAD, stems[last]))
+            if row != ABSENT and weight > 0 and not is_repeated and last != after - 1:
+                _add(votes[rows[row] : rows[row + 1]], weight, branches, ties, branched)
             for token in range(last, max(last - LONGEST_PHRASE, -1), -1):
                 key, weight = mix(key, stems[token]), min(weight, weights[token])
                 row = find_key(row_index, key)
@@ -102,6 +107,14 @@ def _classify(
                 head, is_whole = row, token == first
         if head != ABSENT:
             _add(votes[rows[head] : rows[head + 1]], np.float32(1), scores, ties, voted)
+            for vote in votes[rows[head] : rows[head + 1]]:
+                category = node = vote >> CATEGORY_SHIFT
+                while node != ABSENT and branched[0]:
+                    scores[category] += branches[node]
+                    node = tree[node, 0]
+        for place in range(1, branched[0] + 1):
+            branches[branched[place]] = 0
+        branched[0] = 0
         # Words of one query say much the same, so their votes are not simply added.
         scale = sharpness / 10 / math.sqrt(max(length, 1.0))
         _answer(tree, scale, scores, ties, voted, answers[done])
@@ -145,7 +158,7 @@ def _add(votes: Ints, weight: float, scores: Floats, ties: Ints, voted: Ints) ->
 def _answer(tree: Ints, scale: float, scores: Floats, ties: Ints, voted: Ints, answer: Ints) -> None:
     """Turns scores into probabilities, lists the best, and clears `scores`, `ties` and `voted` for the next query.
 
-    A row of `tree` has a category's parent, the end of its descendants, and its log prior in thousandths.
+    A row of `tree` has a category's parent, the end of its descendants, its log prior in thousandths, and its stock.
     """
     best, most, count = 0, -np.inf, 0
     for at in range(1, voted[0] + 1):
@@ -166,7 +179,7 @@ def _answer(tree: Ints, scale: float, scores: Floats, ties: Ints, voted: Ints, a
     # A category that the query names covers its descendants, unless the other words have picked one of them.
     first, probability, node = best, 1.0, best if count else ABSENT
     while node != ABSENT:
-        if ties[node] >= ENDS_WITH:
+        if ties[node] >= ENDS_WITH or (node == best and not tree[node, 3]):
             covered = 0.0
             for at in range(1, count + 1):
                 covered += scores[voted[at]] if node <= voted[at] < tree[node, 1] else 0

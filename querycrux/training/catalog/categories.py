@@ -1,6 +1,5 @@
 """Learns the category classifier from the tree's names, the catalogue's titles, clicks and word meaning."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import compress
@@ -10,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from querycrux.base.kernels import Arrays, index_keys, key_of, mix
-from querycrux.catalog.categories import ANYWHERE, AT_HEAD, CATEGORY_SHIFT, FITS, TENTHS, TIE_SHIFT, Classifier
+from querycrux.catalog.categories import ANYWHERE, AT_HEAD, BESIDE_HEAD, CATEGORY_SHIFT, FITS, TENTHS, TIE_SHIFT, Classifier
 from querycrux.catalog.terms import Term
+from querycrux.training.catalog.branches import branch_votes
 from querycrux.training.catalog.heads import head_votes, names_of, with_endings
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.vectors import Vectors
@@ -19,11 +19,12 @@ from querycrux.training.catalog.votes import Rows, counted, lift, matrix, neares
 from querycrux.training.catalog.wording import Phrase, Wording
 
 # What each kind of evidence weighs.
-_TITLES, _CLICKS, _PAIRS, _PATHS, _OWN_NAME, _BRANCH, _MEANING, _HEAD_MEANING = 1.0, 0.7, 0.6, 0.3, 0.7, 2.5, 12.0, 6.0
+_TITLES, _CLICKS, _PAIRS, _PATHS, _OWN_NAME, _BRANCH, _MEANING, _HEAD_MEANING = 1.0, 0.7, 0.6, 0.15, 0.6, 4.0, 8.0, 4.0
+_IMPLY=0.8
 _NAMES_BESIDE_TITLES = 0.5
-_NEAR, _SAME_MEANING = 0.35, 0.7  # cosines
+_RELATED, _NEAR, _SAME_MEANING = 0.1, 0.35, 0.7  # cosines
 _USUAL_WORD = 0.2  # the share of a category's texts
-_MOST_VOTES, _MOST_PHRASES, _LONGEST_TEXT = 96, 400_000, 40
+_MOST_VOTES, _MOST_PHRASES, _LONGEST_TEXT = 200, 400_000, 40
 
 
 class Placed(NamedTuple):
@@ -45,14 +46,19 @@ def learn_classifier(
     rows, names = Rows(), names_of(tree, wording, terms)
     # Names matter less where titles show what each category holds.
     naming = 1 - (1 - _NAMES_BESIDE_TITLES) * len({title.category for title in titles}) / max((tree.stock > 0).sum(), 1)
-    votes, ties = head_votes(tree, names, wording, rows)
-    others, near = [_branches(tree, wording, rows)], []
-    fitting = []
+    votes, ties, implied = head_votes(tree, names, wording, rows)
+    branches = branch_votes(tree, wording, vectors, rows)
+    others, near, fitting = [], [], []
     places = [rows[phrase] for phrase in vectors.phrases] if vectors else []
     if vectors:
-        others.append(_MEANING * nearest(vectors.of_phrases, places, vectors.of_categories, _MOST_VOTES // 2, 0))
-        near.append(nearest(vectors.of_phrases, places, vectors.of_names, _MOST_VOTES // 4, _NEAR))
-        fitting.append(near[0] > _SAME_MEANING - _NEAR)
+        related = nearest(vectors.of_phrases, places, vectors.of_categories, _MOST_VOTES // 3, _RELATED, True)
+        like = nearest(vectors.of_phrases, places, vectors.of_names, _MOST_VOTES // 8, _NEAR)
+        fitting.append(like > _SAME_MEANING - _NEAR)
+        implied = padded(implied, len(rows)); implied.data = (implied.data - _NEAR).clip(0)
+        bare = np.ones(len(tree), np.float32); bare[[title.category for title in titles]] = 0
+        related = padded(related, len(rows))
+        others.append(_MEANING * related.maximum(implied.multiply(bare * _IMPLY)))
+        near.append(padded(like, len(rows)).maximum(implied))
     named = len(rows)
     paths = [Placed(node.path, at) for at, node in enumerate(tree.nodes)]
     leaves = [Placed(steps[-1], at) for at, steps in enumerate(tree.steps)]
@@ -82,22 +88,15 @@ def learn_classifier(
     is_head = np.diff((ties + total(near)).indptr) > 0
     is_head[places] = True
     votes, ties = with_endings(votes, ties, rows, list(compress(rows, is_head)))
-    votes = strongest(naming * (votes + _HEAD_MEANING * total(near)), 2 * _MOST_VOTES)
-    return Classifier(tree.nodes, _packed(list(rows), named, anywhere, votes, ties, wording) | {"tree": tree.table()})
-
-
-def _branches(tree: Tree, wording: Wording, rows: Rows) -> csr_array:
-    """The words that tell apart categories of one name, as "men" and "women" do for two called Socks."""
-    namesakes = defaultdict(list)
-    for category, steps in enumerate(tree.steps):
-        namesakes[wording.phrase(steps[-1])].append(category)
-    votes = {}
-    for categories in namesakes.values():
-        words = [set(wording.phrase(tree.nodes[category].path)) for category in categories]
-        shared = set.intersection(*words)
-        for category, own in zip(categories, words, strict=True):
-            votes |= {(rows[word,], category): _BRANCH for word in sorted(own - shared)}
-    return matrix(votes, len(tree))
+    votes = strongest(naming * (votes + _HEAD_MEANING * total(near)), _MOST_VOTES)
+    branches = strongest(naming * _BRANCH * total([branches]), _MOST_VOTES)
+    # A tie needs a vote to carry it, however slight.
+    tables = {
+        ANYWHERE: _tenths(anywhere),
+        BESIDE_HEAD: _tenths(branches),
+        AT_HEAD: _tenths(votes).maximum(ties > 0) + ties * (1 << TIE_SHIFT),
+    }
+    return Classifier(tree.nodes, _packed(list(rows), named, tables, wording) | {"tree": tree.table()})
 
 
 def _usual(counts: csr_array, sizes: np.ndarray, names: list[dict[Phrase, float]], rows: Rows) -> csr_array:
@@ -115,28 +114,22 @@ def _usual(counts: csr_array, sizes: np.ndarray, names: list[dict[Phrase, float]
     return usual > padded(matrix(modifiers, len(names)), usual.shape[0])
 
 
-def _packed(
-    phrases: list[Phrase], named: int, anywhere: csr_array, at_head: csr_array, ties: csr_array, wording: Wording
-) -> Arrays:
+def _tenths(votes: csr_array) -> csr_array:
+    tenths = (10 * votes).rint().minimum(TENTHS)
+    tenths.eliminate_zeros()
+    return tenths
+
+
+def _packed(phrases: list[Phrase], named: int, tables: dict[int, csr_array], wording: Wording) -> Arrays:
     """The first `named` phrases are always kept. Of the rest, those that vote most often."""
-    anywhere, at_head = anywhere.copy(), at_head.copy()
-    for votes in (anywhere, at_head):
-        votes.data = (10 * votes.data).round().clip(0, TENTHS)
-    at_head = at_head.maximum(ties > 0) + ties * (1 << TIE_SHIFT)
-    sizes = np.diff(anywhere.indptr) + np.where(np.arange(len(phrases)) < named, _MOST_VOTES, 0)
+    sizes = np.diff(tables[ANYWHERE].indptr) + np.where(np.arange(len(phrases)) < named, _MOST_VOTES, 0)
     kept = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_PHRASES])
-    heads = kept[np.diff(at_head.indptr)[kept] > 0]
-    table = csr_array(vstack([anywhere[kept], at_head[heads]]))
-    table.eliminate_zeros()
-    stem_key = cache(key_of)
-    keys = [
-        reduce(mix, map(stem_key, reversed(phrases[row])), place)
-        for place, rows in ((ANYWHERE, kept), (AT_HEAD, heads))
-        for row in rows.tolist()
-    ]
+    used = {place: kept[np.diff(table.indptr)[kept] > 0] for place, table in tables.items()}
+    votes, stem_key = csr_array(vstack([tables[place][rows] for place, rows in used.items()])), cache(key_of)
+    keys = [reduce(mix, map(stem_key, reversed(phrases[row])), place) for place, rows in used.items() for row in rows]
     return {
         "row_index": index_keys(np.array(keys, np.int64)),
-        "rows": table.indptr.astype(np.int32),
-        "votes": (table.indices << CATEGORY_SHIFT | table.data.astype(np.int32)).astype(np.int32),
-        **wording.arrays({stem for row in kept.tolist() for stem in phrases[row]}),
+        "rows": votes.indptr.astype(np.int32),
+        "votes": (votes.indices << CATEGORY_SHIFT | votes.data.astype(np.int32)).astype(np.int32),
+        **wording.arrays({stem for row in kept for stem in phrases[row]}),
     }

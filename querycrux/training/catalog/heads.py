@@ -9,15 +9,16 @@ from scipy.sparse import csr_array
 from querycrux.base.roles import PRODUCT
 from querycrux.catalog.categories import ENDS_WITH, FITS, IS_NAME, LONGEST_PHRASE
 from querycrux.catalog.terms import Term
-from querycrux.training.catalog.names import is_plural, singular, things_in
+from querycrux.training.catalog.names import in_full, is_plural, singular, things_in
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.votes import Rows, matrix, padded
 from querycrux.training.catalog.wording import Phrase, Wording
 
-_SAME_HEAD, _WHOLE_NAME = 4.0, 3.0
+_SAME_HEAD, _WHOLE_NAME = 3.5, 2.0
 _UNSAID = 0.3
 _TOPIC = 0.4  # in "Skin & Coat", a singular among plural names is a topic and not a thing for sale
-_INHERITED = 0.5
+_OTHER_NUMBER, _INHERITED = 0.8, 0.5
+_LIKE_ENDING = 0.8
 
 
 def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[Phrase, float]]:
@@ -29,12 +30,14 @@ def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[P
     plurals = {wording.phrase(thing)[-1:] for steps in tree.steps for thing in things_in(steps[-1]) if is_plural(thing)}
     names = []
     for steps in tree.steps:
-        things, trusts = things_in(steps[-1]), {wording.phrase(steps[-1]): 1.0}
+        name = in_full(steps)
+        things, trusts = things_in(name), {wording.phrase(name): 1.0}
         for thing in things:
             phrase = wording.phrase(thing)
             trusts[phrase] = _TOPIC if len(things) > 1 and not is_plural(thing) and phrase[-1:] in plurals else 1.0
-            if len(phrase) > 1:  # "glasses" is no plural of "glass", but "wine glasses" is one of "wine glass"
-                trusts.setdefault((*phrase[:-1], wording[singular(phrase[-1]) or phrase[-1]]), trusts[phrase])
+            if phrase:  # "glasses" never means "glass", but a "wine glass" is one of the Wine Glasses
+                one = (*phrase[:-1], wording[singular(phrase[-1]) or phrase[-1]])
+                trusts.setdefault(one, trusts[phrase] * (1 if len(phrase) > 1 else _OTHER_NUMBER))
         also = {alias: trust for phrase, trust in trusts.items() for alias in aliases.get(values.get(phrase, ""), ())}
         names.append({phrase: trust for phrase, trust in (also | trusts).items() if phrase})
     return names
@@ -42,10 +45,11 @@ def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[P
 
 def head_votes(
     tree: Tree, names: list[dict[Phrase, float]], wording: Wording, rows: Rows
-) -> tuple[csr_array, csr_array]:
-    """The votes of each name and of its endings, and the ties that they make."""
+) -> tuple[csr_array, csr_array, csr_array]:
+    """The votes of each name and of its endings, the ties that they make, and the least cosines that they imply."""
     votes: dict[tuple[int, int], float] = defaultdict(float)
     ties: dict[tuple[int, int], float] = defaultdict(float)
+    cosines: dict[tuple[int, int], float] = {}
 
     def cast(phrase: Phrase, category: int, vote: float, tie: int) -> None:
         place = rows[phrase[-LONGEST_PHRASE:]], category
@@ -55,13 +59,15 @@ def head_votes(
         is_list = len(things_in(tree.steps[category][-1])) > 1
         for name, trust in trusts.items():
             cast(name, category, trust * (_SAME_HEAD + _WHOLE_NAME), IS_NAME if trust == 1 else FITS)
+            cosines[rows[name[-LONGEST_PHRASE:]], category] = trust
             for first in range(1, len(name)):
                 # Who wants an office chair says so, as shoppers often do. Few say "accent".
                 unsaid = _UNSAID * sum(math.log1p(wording.said[stem]) for stem in name[:first])
-                cast(name[first:], category, trust * max(_SAME_HEAD - unsaid, _SAME_HEAD / 2), FITS)
+                cast(name[first:], category, trust * max(_SAME_HEAD - unsaid, _SAME_HEAD / 2), 0)
+                cosines[rows[name[first:][-LONGEST_PHRASE:]], category] = trust * _LIKE_ENDING
             for descendant in range(category + 1, category + 1 if is_list else tree.ends[category]):
                 cast(name, descendant, _INHERITED * _SAME_HEAD, FITS)
-    return matrix(votes, len(tree)), matrix(ties, len(tree))
+    return matrix(votes, len(tree)), matrix(ties, len(tree)), matrix(cosines, len(tree))
 
 
 def with_endings(votes: csr_array, ties: csr_array, rows: Rows, heads: Sequence[Phrase]) -> tuple[csr_array, csr_array]:

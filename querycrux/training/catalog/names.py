@@ -1,11 +1,13 @@
 """The things that a category's name stands for."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import inflection
 
 STEP = " > "
+_ACCESSORIES = re.compile(r"([^&,]+?) (?:accessories|parts|parts (?:&|and) accessories)", re.IGNORECASE)
 singular = lru_cache(maxsize=200_000)(inflection.singularize)
 
 
@@ -15,6 +17,12 @@ def steps_of(path: str) -> list[str]:
 
 def is_plural(word: str) -> bool:
     return singular(word.lower()) != word.lower()
+
+
+def in_full(steps: Sequence[str]) -> str:
+    """A category's name, with what its parent lets it leave out: Refrigerator Accessories > Shelves."""
+    owner = _ACCESSORIES.fullmatch(steps[-2]) if len(steps) > 1 and " " not in steps[-1] else None
+    return f"{owner[1]} {steps[-1]}" if owner else steps[-1]
 
 
 def things_in(name: str) -> list[str]:

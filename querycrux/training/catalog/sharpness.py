@@ -1,13 +1,13 @@
 """Fits the category classifier's confidence on titles that it has not seen."""
 
 import random
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from querycrux.base.kernels import Ints
 from querycrux.base.roles import PRODUCT
-from querycrux.catalog.categories import Classifier
+from querycrux.catalog.categories import MOST_LISTED, Classifier
 from querycrux.catalog.terms import Lexicon
 from querycrux.result import SURE
 from querycrux.text.normalize import normalize
@@ -16,37 +16,51 @@ from querycrux.training.catalog.categories import Placed
 
 LEAST_TITLES = 100
 _SHARPNESSES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
-_CLAUSE_END = re.compile(r"[,|(]| - | (?:for|with) ", re.IGNORECASE)
+_MOST_OTHER_WORDS = 4
 
 
 def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lexicon, seed: int) -> float:
     """The greatest sharpness at which sure answers are right as often as they claim.
 
-    The queries are made from the titles: the product that a title's first clause ends with, after some of its other
-    words. In a shop whose categories overlap, they are often wrong, and confidence is lowered to match.
+    In a shop whose categories overlap, queries made from its titles are often misplaced, and confidence falls to match.
     """
-    chance, queries, asks, truths = random.Random(seed), [], [], []
-    clauses = [_CLAUSE_END.split(normalize(title.text))[0] for title in titles]
-    for title, clause, cover in zip(titles, clauses, lexicon.tag(clauses), strict=True):
-        if products := [(start, end) for start, end, label in cover if label == PRODUCT]:
-            start, end = max(reversed(products), key=lambda span: 0 if clause.isascii() else span[1] - span[0])
-            words = [clause[first:after] for first, after, _ in cover if after <= start or first >= end]
-            words = clause[:start].split() if clause.isascii() else words
-            before = " ".join([*chance.sample(words, min(len(words), chance.randint(0, 4))), ""])
-            queries.append(before + clause[start:end])
-            asks += len(truths), len(before), len(queries[-1]), 0
-            truths.append(title.category)
-    if not queries:
-        return _SHARPNESSES[0]
-    tokens, ends = tokenize(queries), classifier.arrays["tree"][:, 1]
+    queries, truths = _queries(classifier, titles, lexicon, random.Random(seed))
+    ends = classifier.arrays["tree"][:, 1]
     for sharpness in _SHARPNESSES:
-        answers = np.array(Classifier(classifier.nodes, classifier.arrays, sharpness)(tokens, asks))
+        answers = _answers(Classifier(classifier.nodes, classifier.arrays, sharpness), queries)
         first, is_sure = answers[:, 2], answers[:, 3] >= 1000 * SURE
         right = ((first <= truths) & (truths < ends[first]))[is_sure]
-        print(
-            f"At sharpness {sharpness}, {right.sum()} of {len(right)} sure answers are right, for {len(queries)} titles."
-        )
+        print(f"Of {len(queries)} queries made from titles, {len(right)} are sure and {right.sum()} of those are right.")
         # One standard error is forgiven, so that a few titles cannot blunt a small shop's answers.
         if right.sum() >= SURE * len(right) - (SURE * (1 - SURE) * len(right)) ** 0.5:
             break
     return sharpness
+
+
+def _queries(
+    classifier: Classifier, titles: Sequence[Placed], lexicon: Lexicon, chance: random.Random
+) -> tuple[list[tuple[str, str]], Ints]:
+    """For each title, a few of its words and a product that it names, with its category.
+
+    A title also names what its product is for, holds or comes with. A shopper would ask by none of those, so only
+    products that could be in the category are used.
+    """
+    texts = [normalize(title.text) for title in titles]
+    covers = lexicon.tag(texts)
+    named = [(at, start, end) for at, cover in enumerate(covers) for start, end, label in cover if label == PRODUCT]
+    answers = _answers(classifier, [("", texts[at][start:end]) for at, start, end in named])
+    queries = {}
+    for (at, start, end), answer in zip(named, answers, strict=True):
+        if at not in queries and titles[at].category in answer[2 : 2 + 2 * answer[1] : 2]:
+            rest = f"{texts[at][:start]} {texts[at][end:]}"
+            words = rest.split() if rest.isascii() else [texts[at][a:b] for a, b, _ in covers[at] if a != start]
+            others = chance.sample(words, min(len(words), chance.randint(0, _MOST_OTHER_WORDS)))
+            queries[at] = " ".join([*others, ""]), texts[at][start:end]
+    return list(queries.values()), np.array([titles[at].category for at in queries], np.int64)
+
+
+def _answers(classifier: Classifier, queries: Sequence[tuple[str, str]]) -> Ints:
+    """Each query is its other words, then its product."""
+    texts = ["".join(query) for query in queries]
+    asks = [number for at, text in enumerate(texts) for number in (at, len(queries[at][0]), len(text), 0)]
+    return np.array(classifier(tokenize(texts), asks), np.int64).reshape(-1, 2 + 2 * MOST_LISTED)

@@ -65,9 +65,14 @@ def _inflected(terms: list[Term]) -> list[Term]:
         term._replace(text=inflect(term.text))
         for term in terms
         if term.label == PRODUCT and term.text.isascii() and re.search(r"[a-zA-Z]{3}$", term.text)
-        for inflect in (inflection.pluralize, singular)
+        for inflect in (inflection.pluralize, _regular_plural, singular)
     ]
     return [form for form in forms if (key := match_key(form.text), form.own) not in listed and key not in apart]
+
+
+def _regular_plural(name: str) -> str:
+    """The library's rules go by endings, and make "ottomen" and "blice"."""
+    return name if re.search(r"([sxz]|[cs]h|[^aeiou]y)$", name, re.IGNORECASE) else name + "s"
 
 
 def _with_shop_values(terms: list[Term]) -> list[Term]:

@@ -54,7 +54,9 @@ class Tree:
         """As the classifier reads it. Big categories are likelier, and so are those near the root of a bare tree."""
         depths = np.array([len(steps) for steps in self.steps])
         shares = np.where(self.stock > 0, self.stock**0.7, _UNSTOCKED * 0.8**depths)
-        return np.stack([self.parents, self.ends, 1000 * np.log(shares / shares.sum())], 1).astype(np.int64)
+        # The more categories there are, the likelier it is that a query wants one of them.
+        priors = np.log(shares / shares.sum()) + np.log(np.count_nonzero(self.stock) or len(shares)) / 2
+        return np.stack([self.parents, self.ends, 1000 * priors, self.stock], 1).astype(np.int64)
 
 
 def _steps(path: str) -> tuple[str, ...]:

@@ -38,8 +38,10 @@ def learn_vectors(
     if not encoder or not (loaded := open_encoder(encoder)):
         return None
     counts = Counter(word for text in texts for word in re.findall("[a-z]{3,}", text.lower()))
-    words = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
+    counts.update({word: count for word, count in wording.said.items() if re.fullmatch("[a-z]{3,}", word)})
     names = [steps[-1].lower() for steps in tree.steps]
+    words = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
+    words += re.findall("[a-z]{2,}", " ".join(names))
     if len(tree) >= _BIG_TREE and sum(map(str.isascii, names)) > len(names) / 2:
         words += sorted(word for word in loaded[0].get_vocab() if re.fullmatch("[a-z]{3,}", word))
     written: dict[Phrase, str] = {}

@@ -1,6 +1,7 @@
 """Votes: sparse matrices with a row for each phrase and a column for each category, in nats."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,7 +32,7 @@ def counted(
 ) -> csr_array:
     """The weight of each category's texts that hold each word, and each pair of words."""
     found = [
-        np.array([rows[phrase] for phrase in dict.fromkeys([*zip(text), *zip(text, text[1:], strict=False)])], np.int32)
+        np.array([rows[phrase] for phrase in dict.fromkeys([*zip(text), *pairwise(text)])], np.int32)
         for text in texts
     ]
     lengths = np.array([len(some) for some in found], np.int64)
@@ -46,8 +47,8 @@ def lift(counts: csr_array, sizes: Floats) -> csr_array:
     return csr_array((np.log1p(ratios).astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
 
-def nearest(phrases: Floats, rows: Sequence[int], categories: Floats, most: int, least: float) -> csr_array:
-    """By how much each phrase's cosine with its `most` nearest categories passes the next one's, and `least`."""
+def nearest(phrases: Floats, rows: Sequence[int], categories: Floats, most: int, least: float, relative: bool = False) -> csr_array:
+    """By how much each phrase's cosine with its `most` nearest categories passes `least`, or if `relative`, the last of them."""
     kept = min(most, len(categories))
     values, columns = np.zeros((len(phrases), kept), np.float32), np.zeros((len(phrases), kept), np.int32)
     for start in range(0, len(phrases), _BLOCK):
@@ -55,7 +56,7 @@ def nearest(phrases: Floats, rows: Sequence[int], categories: Floats, most: int,
         cosines = phrases[block] @ categories.T
         columns[block] = np.argpartition(-cosines, kept - 1)[:, :kept]
         values[block] = np.take_along_axis(cosines, columns[block], 1)
-    values -= values.min(1, keepdims=True).clip(least) if kept < len(categories) and least <= 0 else least
+    values -= values.min(1, keepdims=True).clip(least) if relative and kept < len(categories) else least
     places = np.repeat(np.array(rows, np.int32), kept), columns.ravel()
     near = csr_array((values.clip(0).ravel(), places), (max(rows, default=0) + 1, len(categories)))
     near.eliminate_zeros()

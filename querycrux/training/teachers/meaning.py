@@ -1,7 +1,8 @@
 """A pretrained sentence encoder, which teaches word meaning at training time. It is never served."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -52,8 +53,9 @@ def open_encoder(name: str) -> tuple[Any, Any] | None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model = _cached_first(transformers.AutoModel.from_pretrained, name)
-        return _cached_first(transformers.AutoTokenizer.from_pretrained, name), model.eval()
+        with suppress(OSError, ValueError):  # a copy on this machine spares the wait for a hub that is out of reach
+            return _load(name, local=True)
+        return _load(name, local=False)
     except (OSError, ValueError) as error:
         print(
             f"Training without word meaning, since the encoder {name!r} cannot be loaded ({str(error).splitlines()[0]})"
@@ -62,9 +64,12 @@ def open_encoder(name: str) -> tuple[Any, Any] | None:
         return None
 
 
-def _cached_first(load: Callable[..., Any], name: str) -> Any:
-    """A copy on this machine spares the wait for a hub that cannot be reached."""
-    try:
-        return load(name, revision=REVISIONS.get(name, "main"), local_files_only=True)
-    except OSError:
-        return load(name, revision=REVISIONS.get(name, "main"))
+def _load(name: str, local: bool) -> tuple[Any, Any]:
+    import transformers
+
+    options: dict[str, Any] = {"revision": REVISIONS.get(name, "main"), "local_files_only": local}
+    model = transformers.AutoModel.from_pretrained(name, **options)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):  # what the library makes of a download that was cut short
+        raise OSError("its tokenizer's files are missing.")
+    return tokenizer, model.eval()
