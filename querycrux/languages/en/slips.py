@@ -1,6 +1,7 @@
 """How English words get mistyped: what a slip costs, and the keys under which a word and its slips meet."""
 
 import re
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Levenshtein
 
@@ -23,10 +24,11 @@ _DOUBLED = re.compile(r"(.)(?=\1)")
 # The chance of one particular slip in a word, as a cost. A letter can be left out in one way, but added in 26.
 _DOUBLING, _OMISSION, _VOWEL, _SWAP, _NEAR, _STRAY = 3.0, 4.5, 6.0, 5.5, 8.0, 11.0
 _FIRST_LETTER = 2.0  # people seldom get it wrong
-_BY_EAR = 5.0
+_BY_EAR = 4.5
 _ANOTHER = 1.0  # a word with one slip is likelier to have a second
 
 
+@lru_cache(maxsize=4000)
 def sound(word: str) -> str:
     """A word roughly as it is heard, with all vowels alike: `neckless` and `necklace` both give `naklas`."""
     return _DOUBLED.sub("", _SILENT.sub("", _SOFT.sub("s", word.replace("ph", "f"))).translate(_HARD))

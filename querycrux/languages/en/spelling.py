@@ -2,10 +2,9 @@
 
 import re
 import string
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, filterfalse, pairwise
-from operator import add
 from pathlib import Path
 
 from querycrux.base.kernels import read_arrays
@@ -14,12 +13,12 @@ from querycrux.languages.en.vocabulary import Reading, Vocabulary, stem
 
 CAUTION = 2.0  # the cost of any change, since a wrong one does more harm than none
 REAL_WORD = 1.5  # more for changing a word that is common, or the shop's
-_THREE_LETTERS = 2.0  # more for changing what may well be an abbreviation
-STRAY_SPACE = 4.0
+_ABBREVIATION = 2.5  # more for changing what may well be an abbreviation
 _CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading
 
 _BREAKS = string.punctuation.replace("'", "")
 _FOLDED = str.maketrans(string.ascii_uppercase + _BREAKS, string.ascii_lowercase + " " * len(_BREAKS))
+_VOWEL = re.compile("[aeiouy]").search
 _WORD = re.compile("[^ ]+")
 # A web or mail address, a tag, or a code such as vtr.220, dcb-205 or AB_CD.
 _CODE = re.compile(r"[@#_\\]|://|\w\.\w|\d-[A-Za-z]|[A-Za-z]-\d")
@@ -64,7 +63,11 @@ class Speller:
     def _read(self, typed: str) -> list[Reading]:
         """The word as typed, and then its rivals."""
         cost = self._vocabulary.cost(typed)
-        extra = CAUTION + _THREE_LETTERS * (len(typed) == 3) + REAL_WORD * (typed in self._vocabulary.costs)
+        extra = (
+            CAUTION
+            + _ABBREVIATION * (len(typed) == 3 or not _VOWEL(typed))
+            + REAL_WORD * (typed in self._vocabulary.costs)
+        )
         rivals = [(words, rival + extra) for words, rival in self._vocabulary.readings(typed)]
         least = min([cost, *(rival for _, rival in rivals)])
         return [((typed,), cost), *(reading for reading in rivals if reading[1] < least + _CONTEXT)]
@@ -76,9 +79,9 @@ class Speller:
                 places |= {at, at + 1}
         doubts = [at for at in sorted(places) if words[at].isalpha() and words[at].isascii()][:MAX_DOUBTS]
         joins = {
-            at
-            for at, joined in enumerate(map(add, words, words[1:]))
-            if joined in self._trusted and (at in doubts or at + 1 in doubts)
+            at: readings
+            for at in {*doubts, *(at - 1 for at in doubts)}
+            if 0 <= at < len(words) - 1 and (readings := self._vocabulary.respaced(words[at], words[at + 1]))
         }
         doubts = [at for at in doubts if len(self._readings(words[at])) > 1]
         if (doubts or joins) and (changes := self._cheapest(words, doubts, joins)):
@@ -89,8 +92,10 @@ class Speller:
                 if not _CODE.search(around) and not text[spans[first][1] : spans[after - 1][0]].strip(" -"):
                     yield from _mends(text, start, end, reading)
 
-    def _cheapest(self, words: Sequence[str], doubts: Collection[int], joins: Collection[int]) -> tuple[Change, ...]:
-        """The changes on the cheapest way through, by Viterbi's algorithm. `joins` may take in the next word."""
+    def _cheapest(
+        self, words: Sequence[str], doubts: Collection[int], joins: Mapping[int, list[Reading]]
+    ) -> tuple[Change, ...]:
+        """The changes on the cheapest way through, by Viterbi's algorithm. `joins` take in the next word too."""
         vocabulary = self._vocabulary
         ways: list[dict[str, tuple[float, tuple[Change, ...]]]] = [{"": (0.0, ())}, *({} for _ in words)]
         for at, word in enumerate(words):
@@ -102,9 +107,7 @@ class Speller:
                 continue
             else:
                 steps = [(at + 1, (word,), vocabulary.cost(word))]
-            if at in joins:
-                joined = word + words[at + 1]
-                steps.append((at + 2, (joined,), vocabulary.cost(joined) + STRAY_SPACE))
+            steps += [(at + 2, *reading) for reading in joins.get(at, ())]
             for after, reading, own in steps:
                 cost, changes = min(
                     (cost - (vocabulary.affinity(last, reading[0]) if last else 0), changes)
@@ -128,7 +131,11 @@ class Speller:
 
 def _mends(text: str, start: int, end: int, reading: tuple[str, ...]) -> list[Mend]:
     """What makes a stretch read so, in the case that it was typed in."""
-    if len(reading) > 1:
-        return [Mend(cut, cut, " ") for cut in accumulate(map(len, reading[:-1]), initial=start) if cut > start]
     typed, word = text[start:end], reading[0]
+    if len(reading) > 1:  # only spaces change, so each word keeps a stretch of its own
+        letters = [at for at in range(start, end) if text[at].isalnum()]
+        cuts = [letters[count] for count in accumulate(map(len, reading[:-1]))]
+        return [Mend(cut, cut, " ") for cut in cuts] + [
+            Mend(at, at + 1, "") for at in range(start, end) if at not in letters
+        ]
     return [Mend(start, end, word.upper() if typed.isupper() else word.capitalize() if typed[0].isupper() else word)]

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 from math import inf
@@ -26,8 +27,10 @@ _PLURAL = 4.0
 _PLAIN_PLURAL = re.compile(".*(?<![sxf])(?<![cs]h)(?<![^aeo]y)s").fullmatch
 _ENDINGS = ("", "s", "es", "er", "ed", "ing")
 _EVERYDAY = 9.5
+STRAY_SPACE = 5.0
 _NO_SPACE = 5.0
 _LETTER_APART = 5.0  # the affinity that parts one letter from a word, as in `vneck`
+_PER_KEY = 16  # a short key fits hundreds of words, and only the commonest could win
 _WEIGHED = 8  # of the words within reach, only the likeliest by plain edit distance are weighed in full
 
 
@@ -72,13 +75,15 @@ class Vocabulary:
         `heads` are the stems that end a product's name.
         `figures` has the cost of each rare word, and the affinity of each pair of stems with a space between.
         """
-        size, entries = 8 * len(costs) + 1, []
+        size, holders = 8 * len(costs) + 1, defaultdict(list)
         far_reaching = set(nlargest(_FAR_REACHING, uses, key=uses.__getitem__))
         for at, word in enumerate(costs):
             found = keys(word, sound(word))
             if word in far_reaching and len(word) > 6:
                 found.update(*map(shortened, shortened(word)))
-            entries += [(crc32(key.encode()) % size, at) for key in found]
+            for key in found:
+                holders[key].append(at)
+        entries = [(crc32(key.encode()) % size, at) for key, words in holders.items() for at in words[:_PER_KEY]]
         buckets, members = np.array(entries, np.uint32).reshape(-1, 2).T
         order = np.lexsort((members, buckets))
         checksums, first = np.unique(np.array([crc32(key.encode()) for key in figures], np.uint32), return_index=True)
@@ -150,6 +155,18 @@ class Vocabulary:
         costs = self.costs
         is_everyday = max(costs[first], costs[second]) < _EVERYDAY and len(second) > 3
         return len(first) > 2 and (is_everyday or stem(second) in self.heads)
+
+    def respaced(self, first: str, second: str) -> list[Reading]:
+        """Two words read as one, or with their space moved by a letter."""
+        costs, moved = self.costs, [(first + second[0], second[1:]), (first[:-1], first[-1] + second)]
+        readings: list[Reading] = [
+            (pair, costs[pair[0]] + costs[pair[1]] - affinity + 2 * STRAY_SPACE)
+            for pair in moved
+            if pair[0] in costs and pair[1] in costs and (affinity := self.affinity(*pair))
+        ]
+        return (
+            [*readings, ((joined,), costs[joined] + STRAY_SPACE)] if (joined := first + second) in costs else readings
+        )
 
     def readings(self, typed: str) -> list[Reading]:
         """What else a word may have been meant for, likeliest first."""

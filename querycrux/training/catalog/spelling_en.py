@@ -13,8 +13,8 @@ import wordfreq
 
 from querycrux.base.kernels import Arrays
 from querycrux.catalog.spelling import packed
-from querycrux.languages.en.spelling import CAUTION, HYPHENATED, REAL_WORD, STRAY_SPACE, fold
-from querycrux.languages.en.vocabulary import MAX_LETTERS, Vocabulary, stem
+from querycrux.languages.en.spelling import CAUTION, HYPHENATED, REAL_WORD, fold
+from querycrux.languages.en.vocabulary import MAX_LETTERS, STRAY_SPACE, Vocabulary, stem
 from querycrux.training.catalog.spelling import ENOUGH_SEARCHES, Sources, general_share
 
 Pair = tuple[str, str]
