@@ -11,7 +11,7 @@ from querycrux.base.kernels import read_arrays
 from querycrux.catalog.spelling import MAX_DOUBTS, SPELLING_FILE, Mend, unpacked
 from querycrux.languages.en.vocabulary import Reading, Vocabulary, stem
 
-CAUTION = 2.0  # the cost of any change, since a wrong one does more harm than none
+CAUTION = 2.5  # the cost of any change, since a wrong one does more harm than none
 REAL_WORD = 1.5  # more for changing a word that is common, or the shop's
 _ABBREVIATION = 2.5  # more for changing what may well be an abbreviation
 _CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading

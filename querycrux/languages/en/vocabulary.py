@@ -25,7 +25,7 @@ _UNSOLD = 3.0  # the further cost of mending to a word that the shop never uses.
 _FAR_REACHING = 4000  # so many of the shop's commonest words are found with two letters left out
 _PLURAL = 4.0
 _PLAIN_PLURAL = re.compile(".*(?<![sxf])(?<![cs]h)(?<![^aeo]y)s").fullmatch
-_ENDINGS = ("", "s", "es", "er", "ed", "ing")
+_ENDINGS = ("s", "es", "er", "ed", "ing")
 _EVERYDAY = 9.5
 STRAY_SPACE = 5.0
 _NO_SPACE = 5.0
@@ -37,6 +37,12 @@ _WEIGHED = 8  # of the words within reach, only the likeliest by plain edit dist
 def stem(word: str) -> str:
     """Near enough for pairs of words, which hold in the singular, the plural and the possessive alike."""
     return word.rstrip("s'") if len(word) > 3 else word
+
+
+def _forms(word: str) -> set[str]:
+    """Another form of a word is no slip, but `stainles` is not the singular of `stainless`."""
+    forms = {word, word + "s", *map(word.removesuffix, _ENDINGS)}
+    return {form for form in forms if form == word or not max(form, word, key=len).endswith("ss")}
 
 
 def _trigrams(word: str) -> list[int]:
@@ -123,7 +129,7 @@ class Vocabulary:
             bucket = crc32(key.encode()) % size
             found.update(members[bounds[bucket] : bounds[bucket + 1]])
         costs, distance = self.costs, OSA.distance
-        forms = {typed + "s", *map(typed.removesuffix, _ENDINGS)}  # another form of a word is no slip
+        forms = _forms(typed)
         words, unsold = self.words, self._unsold
         ranked = sorted(
             (costs[word] + unsold[at] + 4 * edits, word, edits)

@@ -23,7 +23,7 @@ _HAN = re.compile("[\u4e00-\u9fff]+")
 _COUNTED = 150_000  # texts of each kind that are cut into words
 _LEAST_GENERAL = 4  # of jieba's counts; the words below are half of its dictionary, and mostly names
 _IN_NAME, _RARE = 1.0, 10.0  # a lone character may be part of an unknown name, so it never costs much
-_TYPICAL = 10
+_TYPICAL = 10  # how many times more a shop's texts use one of its own words than general text does
 _COMMON_ENGLISH = 3e-7
 _TITLE_SLIPS, _SEARCH_SLIPS = (
     0.02,
@@ -48,7 +48,8 @@ def learn(sources: Sources) -> Arrays:
     counts = Counter(terms)
     for texts in (dict.fromkeys(sources.catalog, 1), sources.typed):
         for text, weight in list(texts.items())[:: len(texts) // _COUNTED + 1]:
-            counts.update([word for run in _HAN.findall(text) for word in cutter.cut(run, HMM=False)] * weight)
+            words = dict.fromkeys(word for run in _HAN.findall(text) for word in cutter.cut(run, HMM=False))
+            counts.update([*words] * weight)
     costs = _costs(Counter({word: count for word, count in counts.items() if _is_word(word, readings)}), general)
     # What the shop's texts use no more than anyone's does is not what its shoppers were reaching for.
     unit = _TYPICAL * counts.total() / cutter.total
