@@ -61,7 +61,7 @@ def slip_cost(typed: str, meant: str, heard: str) -> float:
         cost += swaps * (_SWAP - 2 * cost / len(edits)) - _ANOTHER * (len(edits) - swaps - 1)
     # Who spells by ear makes several slips at once, and a long word seldom sounds like another by chance.
     if cost > _VOWEL and sound(meant) == heard:
-        cost = min(cost, _BY_EAR + cost / max(len(heard) - 2, 2))
+        cost = min(cost, _BY_EAR + cost * min(7 / len(heard) ** 2, 0.5))
     return cost + _FIRST_LETTER * (typed[0] != meant[0])
 
 

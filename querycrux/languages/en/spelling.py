@@ -9,9 +9,9 @@ from pathlib import Path
 
 from querycrux.base.kernels import read_arrays
 from querycrux.catalog.spelling import MAX_DOUBTS, SPELLING_FILE, Mend, unpacked
-from querycrux.languages.en.vocabulary import Reading, Vocabulary, stem
+from querycrux.languages.en.vocabulary import PREFIXES, STRAY_SPACE, Reading, Vocabulary, stem
 
-CAUTION = 2.5  # the cost of any change, since a wrong one does more harm than none
+CAUTION = 3.0  # the cost of any change, since a wrong one does more harm than none
 REAL_WORD = 1.5  # more for changing a word that is common, or the shop's
 _ABBREVIATION = 2.5  # more for changing what may well be an abbreviation
 _CONTEXT = 12.0  # the most that its neighbours are expected to do for a reading
@@ -23,7 +23,6 @@ _WORD = re.compile("[^ ]+")
 # A web or mail address, a tag, or a code such as vtr.220, dcb-205 or AB_CD.
 _CODE = re.compile(r"[@#_\\]|://|\w\.\w|\d-[A-Za-z]|[A-Za-z]-\d")
 HYPHENATED = re.compile(r"(?<![\w@#./-])[A-Za-z]{3,}(?:-[A-Za-z]{2,})+(?![\w@/-]|\.\w)")
-_PREFIXES = {"anti", "non", "pre", "semi", "multi", "sub", "mid"}
 
 Change = tuple[int, int, tuple[str, ...]]  # from which word to which, and what to read there
 
@@ -78,11 +77,8 @@ class Speller:
             if pair in self._doubted_pairs:
                 places |= {at, at + 1}
         doubts = [at for at in sorted(places) if words[at].isalpha() and words[at].isascii()][:MAX_DOUBTS]
-        joins = {
-            at: readings
-            for at in {*doubts, *(at - 1 for at in doubts)}
-            if 0 <= at < len(words) - 1 and (readings := self._vocabulary.respaced(words[at], words[at + 1]))
-        }
+        seams = {at for doubt in doubts for at in (doubt - 1, doubt) if 0 <= at < len(words) - 1}
+        joins = {at: readings for at in seams if (readings := self._joined(words, at, doubts))}
         doubts = [at for at in doubts if len(self._readings(words[at])) > 1]
         if (doubts or joins) and (changes := self._cheapest(words, doubts, joins)):
             spans = [word.span() for word in _WORD.finditer(fold(text))]
@@ -91,6 +87,16 @@ class Speller:
                 around = text[:start].rpartition(" ")[2] + text[start:end] + text[end:].partition(" ")[0]
                 if not _CODE.search(around) and not text[spans[first][1] : spans[after - 1][0]].strip(" -"):
                     yield from _mends(text, start, end, reading)
+
+    def _joined(self, words: Sequence[str], at: int, doubts: Collection[int]) -> list[Reading]:
+        """Readings of a word with the next. One of the two may have a slip as well, as in `kitchen aide`."""
+        costs, (first, second) = self._vocabulary.costs, words[at : at + 2]
+        readings = self._vocabulary.respaced(first, second)
+        for place in {at, at + 1}.intersection(doubts):
+            for (meant, *others), cost in self._readings(words[place])[1:4]:
+                if not others and (joined := meant + second if place == at else first + meant) in self._trusted:
+                    readings.append(((joined,), cost - costs[meant] + costs[joined] + STRAY_SPACE))
+        return readings
 
     def _cheapest(
         self, words: Sequence[str], doubts: Collection[int], joins: Mapping[int, list[Reading]]
@@ -123,7 +129,7 @@ class Speller:
             parts = found[0].lower().split("-")
             if (
                 found[0].lower() not in self._hyphenated
-                and parts[0] not in _PREFIXES
+                and parts[0] not in PREFIXES
                 and stem(parts[-1]) in self._vocabulary.heads
             ):
                 yield from (Mend(at, at + 1, " ") for at in range(*found.span()) if text[at] == "-")

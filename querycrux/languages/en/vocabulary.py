@@ -28,6 +28,7 @@ _PLAIN_PLURAL = re.compile(".*(?<![sxf])(?<![cs]h)(?<![^aeo]y)s").fullmatch
 _ENDINGS = ("s", "es", "er", "ed", "ing")
 _EVERYDAY = 9.5
 STRAY_SPACE = 5.0
+PREFIXES = {"anti", "non", "pre", "semi", "multi", "sub", "mid"}  # never parted from their word
 _NO_SPACE = 5.0
 _LETTER_APART = 5.0  # the affinity that parts one letter from a word, as in `vneck`
 _PER_KEY = 16  # a short key fits hundreds of words, and only the commonest could win
@@ -146,7 +147,7 @@ class Vocabulary:
         """Each way to read `typed` as several words run together."""
         readings, costs = [], self.costs
         for at in range(1, len(typed) - 1):
-            if (head := typed[:at]) in costs:
+            if (head := typed[:at]) in costs and head not in PREFIXES:
                 tails: list[Reading] = [((tail,), costs[tail])] if (tail := typed[at:]) in costs else []
                 if not tails and parts > 2 and at > 2:
                     tails = self.parted(tail, parts - 1)
@@ -170,9 +171,11 @@ class Vocabulary:
             for pair in moved
             if pair[0] in costs and pair[1] in costs and (affinity := self.affinity(*pair))
         ]
-        return (
-            [*readings, ((joined,), costs[joined] + STRAY_SPACE)] if (joined := first + second) in costs else readings
-        )
+        if (joined := first + second) in costs:
+            readings.append(((joined,), costs[joined] + STRAY_SPACE))
+        elif first[-1] == second[0] and (joined := first + second[1:]) in costs:
+            readings.append(((joined,), costs[joined] + 1.5 * STRAY_SPACE))
+        return readings
 
     def readings(self, typed: str) -> list[Reading]:
         """What else a word may have been meant for, likeliest first."""
