@@ -1,23 +1,31 @@
 """Starting the workers."""
 
-import json
 import os
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvicorn
 
-from querycrux.model import load
+from querycrux.search.fields import check_fields
+from querycrux.server.settings import Settings
+from querycrux.server.watching import warmed
+
+GRACE_SECONDS = 5  # what requests in progress are given after SIGTERM
 
 
-def serve(model: Path, host: str, port: int, workers: int, log: Path | None) -> None:
-    load(model).parse("warm up")  # a bad folder is refused here, and the workers find the loops compiled
+def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    # Bad settings are refused here, and not in each worker. The workers also find the loops compiled.
+    check_fields(settings.fields)
+    settings.client()
+    warmed(settings.model)
+    settings.export()
     with TemporaryDirectory(prefix="querycrux-metrics-") as metrics:
-        # prometheus_client reads this as it is imported, so the app is imported only afterwards.
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
-        from querycrux.server.app import SETTINGS
-
-        os.environ[SETTINGS] = json.dumps({"model": str(model), "log": log and str(log)})
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics  # prometheus_client reads this as the app imports it
         uvicorn.run(
-            "querycrux.server.app:create_app", factory=True, host=host, port=port, workers=workers, access_log=False
+            "querycrux.server.app:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            access_log=False,
+            timeout_graceful_shutdown=GRACE_SECONDS,
         )

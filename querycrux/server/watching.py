@@ -1,44 +1,56 @@
 """The served model, which follows its folder through publishes and rollbacks."""
 
 import logging
+import time
 from pathlib import Path
 
-from querycrux.base.errors import QuerycruxError
-from querycrux.model import MANIFEST, load
+from querycrux.model import Model, load, locate
+from querycrux.server.memory import give_back
+from querycrux.steps.override import OVERRIDES, FindOverrides
 
+RETRY_SECONDS = 10  # a failed load is tried again as soon as a file changes, and after this long in any case
 logger = logging.getLogger("uvicorn.error")
 
 
 class ServedModel:
     def __init__(self, folder: Path) -> None:
-        self._folder, self.problem = folder, ""
+        self._folder, self._failure, self._tried = folder, "", 0.0
         self._stamp = self._look()
-        self.model = load(folder)
-        self.model.parse("warm up 100元以内")  # so that no request pays for loading the compiled loops
+        self.model = warmed(folder)
+        give_back()
+
+    @property
+    def problems(self) -> list[str]:
+        """Why a newer model is not served, and why a line of the overrides is not in force. Either may be empty."""
+        return [self._failure, self.model.step(FindOverrides).problem]
 
     def refresh(self) -> None:
         """Requests keep the model that they began with, so a swap drops none."""
+        self.model.step(FindOverrides).refresh()
         stamp = self._look()
-        if stamp == self._stamp:
+        if stamp == self._stamp and not (self._failure and time.monotonic() > self._tried + RETRY_SECONDS):
             return
-        self._stamp = stamp
+        self._stamp, self._tried = stamp, time.monotonic()
         try:
-            model = load(self._folder)
-            model.parse("warm up")
-        except QuerycruxError as error:
-            self.problem = str(error)
-            logger.error("%s. Still serving %s.", error, self.model.version)
-        else:
-            self.model, self.problem = model, ""
-            logger.info("Now serving %s.", model.version)
+            self.model, self._failure = warmed(self._folder), ""
+            logger.info("Now serving %s.", self.model.version)
+        except Exception as error:  # whatever is wrong with the new model, the old one goes on
+            if (failure := str(error) or repr(error)) != self._failure:
+                logger.error("%s. Still serving %s.", failure, self.model.version)
+            self._failure = failure
+        give_back()
 
     def _look(self) -> object:
         try:
-            folder = self._folder.resolve()
-            return (
-                folder,
-                (folder / MANIFEST).stat().st_mtime_ns,
-                sorted(f.stat().st_size for f in folder.glob("*.npz")),
-            )
+            folder = locate(self._folder)
+            files = {file.name: file.stat() for file in folder.iterdir() if OVERRIDES not in file.name}
         except OSError:
             return None
+        return folder, {name: (status.st_mtime_ns, status.st_size) for name, status in files.items()}
+
+
+def warmed(folder: Path) -> Model:
+    """A model that has parsed a query, so that no request pays for loading the compiled loops."""
+    model = load(folder)
+    model.parse("warm up socks 袜子 100元以内")
+    return model

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from querycrux.base.batching import batched
 from querycrux.base.errors import DataError
 from querycrux.base.workers import Workers
-from querycrux.readers.files import Tally
+from querycrux.readers.files import AUTO, Tally
 from querycrux.readers.logs import day_of, read_log
 from querycrux.text.codes import NO_CODES, Codes
 from querycrux.text.normalize import normalize
@@ -35,8 +35,7 @@ def clean(text: str, codes: Codes = NO_CODES) -> str:
 def catalogue_codes(products: pa.Table) -> Codes:
     """The long numbers in the products' ids, barcodes, titles and attributes."""
     columns = [products["id"], products["title"], pc.struct_field(pc.list_flatten(products["attributes"]), "cell")]
-    if "codes" in products.column_names:
-        columns.append(pc.list_flatten(products["codes"]))
+    columns.append(pc.list_flatten(products["codes"]))
     long = (column.filter(pc.match_substring_regex(column, r"(\pN[^\pN\pL]*){7}")) for column in columns)
     return Codes.of(text for column in long for text in column.unique().to_pylist())
 
@@ -60,12 +59,17 @@ def merged(rows: Sequence[pa.Table], keys: list[str]) -> pa.Table:
 
 
 def write_traffic(
-    files: Sequence[Path], columns: Mapping[str, str], held_out: Collection[str], folder: Path, codes: Codes = NO_CODES
+    files: Sequence[Path],
+    columns: Mapping[str, str],
+    held_out: Collection[str],
+    folder: Path,
+    codes: Codes = NO_CODES,
+    encoding: str = AUTO,
 ) -> dict[Path, Tally]:
     """Each file's rows stay apart, so that a new data version stores only the new files' shards."""
-    reading = digest(*(LIBRARY / part for part in ("readers", "text", "training/data")), codes.keys.tobytes())
+    reading = digest(*(LIBRARY / part for part in ("readers", "text", "training/data")), codes.keys.tobytes(), encoding)
     shards = {file: SHARDS / digest(reading, columns, file.suffixes, day_of(file.name), file) for file in files}
-    _read_new({file: shard for file, shard in shards.items() if not shard.exists()}, columns, codes)
+    _read_new({file: shard for file, shard in shards.items() if not shard.exists()}, columns, codes, encoding)
     forget_all_but(SHARDS, shards.values())
     folder.mkdir(exist_ok=True)
     keys, tallies = sorted(map(query_key, held_out)), {}
@@ -74,19 +78,18 @@ def write_traffic(
         kept = cached(shard / "kept" / name, partial(_keep, shard, keys))
         forget_all_but(kept.parent, [kept])
         (folder / f"{number:06}.parquet").write_bytes((kept / "rows.parquet").read_bytes())
-        tally = read_json(kept / "tally.json")
-        tallies[file] = Tally(tally["read"], Counter(tally["skipped"]), tally["first_rows"])
+        tallies[file] = Tally.restored(read_json(kept / "tally.json"))
     if files and not any(tally.read for tally in tallies.values()):
         raise DataError(f"{', '.join(map(str, files))}: no row holds a query: export the log again, or remove it")
     return tallies
 
 
-def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str], codes: Codes) -> None:
+def _read_new(shards: Mapping[Path, Path], columns: Mapping[str, str], codes: Codes, encoding: str) -> None:
     tallies = {file: Tally() for file in shards}
 
     def chunks() -> Iterator[tuple[Path, list[tuple]]]:
         for file, tally in tallies.items():
-            for searches in batched(read_log(file, columns, tally), _CHUNK_ROWS):
+            for searches in batched(read_log(file, columns, tally, encoding), _CHUNK_ROWS):
                 yield file, list(zip(*searches, strict=True))
             if not tally.read:
                 yield file, [()] * 4

@@ -1,0 +1,62 @@
+"""A long request is answered a slice at a time, so that short ones never wait for more than a slice.
+
+A thread would not do: it would hold Python's lock for milliseconds each time that a short request let go of it.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Response
+from fastapi.responses import StreamingResponse
+
+SLICE_CHARACTERS = 1000  # a few milliseconds of work
+MOST_ANSWER_BYTES = 64_000_000
+_LOOP_PASSES = 4  # enough for a new connection to be accepted, read and answered
+
+Item = TypeVar("Item")
+encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()  # several long requests take their slices in turn, not all in one pass
+
+    async def answer(
+        self, key: str, items: Sequence[Item], work: Callable[[list[Item]], list[Any]], size: Callable[[Item], int]
+    ) -> Response:
+        """The JSON `{key: work(items)}`. `size` tells an item's cost, in characters."""
+        pieces, length = [f'{{"{key}":['.encode()], 0
+        for number, some in enumerate(_slices(items, size)):
+            if number:
+                async with self._turn:
+                    for _ in range(_LOOP_PASSES):
+                        await asyncio.sleep(0)
+            pieces.append(f"{',' * bool(number)}{encode(work(some))[1:-1]}".encode())
+            if (length := length + len(pieces[-1])) > MOST_ANSWER_BYTES:
+                raise HTTPException(413, f"the answer would be over {MOST_ANSWER_BYTES:,} bytes: send less at a time")
+        pieces.append(b"]}")
+        if length < 1_000_000:
+            return Response(b"".join(pieces), media_type="application/json")
+        headers = {"content-length": str(sum(map(len, pieces)))}
+        return StreamingResponse(_one_by_one(pieces), headers=headers, media_type="application/json")
+
+
+def _slices(items: Sequence[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    some: list[Item] = []
+    filled = 0
+    for item in items:
+        if (filled := filled + (cost := size(item))) > SLICE_CHARACTERS and some:
+            yield some
+            some, filled = [], cost
+        some.append(item)
+    if some:
+        yield some
+
+
+async def _one_by_one(pieces: list[bytes]) -> AsyncIterator[bytes]:
+    """Joining them would take twice the memory."""
+    for piece in pieces:
+        yield piece
+        await asyncio.sleep(0)
