@@ -122,7 +122,7 @@ def test_a_dict_gives_the_product_that_its_row_in_a_file_gives(tmp_path):
     [
         *((cell, 1299.5) for cell in ("1299.5", "$1,299.50", "1.299,50 €", "1 299,5", "CHF 1'299.50", "1.2995E+03")),
         *(("1,299", 1299), ("¥39-59", 39), ("1.2万", 12000), ("$.99", 0.99), ("Rs.45", 45), ("0.500", 0.5)),
-        *(("1.299", None), ("ask us", None)),
+        *(("1.299", None), ("ask us", None), ("#DIV/0!", None), ("１９．５", 19.5)),
     ],
 )
 def test_a_price_is_read_where_it_is_certain(cell, price):

@@ -1,6 +1,5 @@
 """Reading the files that `init` is given, to say what they hold before anything is made."""
 
-import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +9,8 @@ from querycrux.base.errors import DataError
 from querycrux.base.roles import CATEGORY
 from querycrux.readers import logs, platforms
 from querycrux.readers.catalog import read_catalog
-from querycrux.readers.files import AUTO, Tally
+from querycrux.readers.decoding import checked
+from querycrux.readers.files import Tally
 from querycrux.readers.headers import plain
 from querycrux.readers.labelled import read_labelled, require_spans
 from querycrux.readers.lexicons import read_lexicon
@@ -42,7 +42,7 @@ def survey(files: Mapping[str, Sequence[Path]], columns: Mapping[str, str], enco
             raise DataError(f"{', '.join(map(str, paths))}: no labelled row: give the file that holds the examples")
         shares += [chinese / worded] if worded else []
     for field, header in columns.items():
-        if plain(header) not in headers and (files["logs"] or files["catalog"]):
+        if plain(header) not in headers and (files.get("logs") or files.get("catalog")):
             print(f"No file has the column {header!r}, which was named for {field}.")
     return "en" if shares and sum(shares) < _CHINESE_SHARE * len(shares) else "zh"
 
@@ -51,10 +51,7 @@ def _check_settings(columns: Mapping[str, str], encoding: str) -> None:
     fields = [*logs.HEADERS, *platforms.HEADERS]
     if unknown := [field for field in columns if field not in fields]:
         raise DataError(f"--column names {unknown[0]!r}, which is no field: use one of {', '.join(fields)}")
-    try:
-        codecs.lookup("utf-8" if encoding == AUTO else encoding)
-    except LookupError as error:
-        raise DataError(f"{encoding!r} is no encoding: name one such as utf-8, gbk or big5") from error
+    checked(encoding)
 
 
 def _texts(

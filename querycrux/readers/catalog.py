@@ -71,7 +71,7 @@ def _products(source: Source, columns: Mapping[str, str]) -> Iterator[Product]:
             tally.read += 1
             product = _product(fields)
             if product.price is None and "price" in fields:
-                tally.skip("only the price, which must be a number with at most two decimals", number)
+                tally.skip("only the price, which is no amount above 0, or is unclear as 1.299 is", number)
             for field, name in fields.items():
                 if field.startswith("option name") and name != "Title" and not label_of(name):
                     tally.note_columns([f"option {name}"], {})

@@ -1,6 +1,7 @@
 """What a catalogue's cells say: category paths, attribute values and prices."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -99,7 +100,10 @@ def _magento_pairs(cell: str) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=20_000)
 def price_of(cell: str) -> float | None:
     """The first amount in a cell. A lone point before three digits may part thousands or decimals, so it gives None."""
-    if not (found := _AMOUNT.search(cell[:40])) or re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", found[0]):
+    if not (found := _AMOUNT.search(unicodedata.normalize("NFKC", cell[:40]))) or re.fullmatch(
+        r"[1-9]\d{0,2}\.\d{3}", found[0]
+    ):
         return None
     whole = "".join(filter(str.isdecimal, found["whole"] or "0"))
-    return float(f"{whole}.{found['decimals'] or 0}{found['exponent'] or ''}") * (10_000 if found["myriad"] else 1)
+    amount = float(f"{whole}.{found['decimals'] or 0}{found['exponent'] or ''}")
+    return amount * (10_000 if found["myriad"] else 1) or None  # exports write 0 where there is no price

@@ -33,12 +33,19 @@ def text_records(source: Source, headers: Headers) -> Iterator[Record]:
         marks = [mark for mark in DELIMITERS if mark in head[at]]
         marks = [mark for mark in marks if len(positions(head[at].split(mark), headers)) >= least]
     if not marks and not is_table:
-        rows = ((number, [line.rstrip("\n")]) for number, line in enumerate(chain(head, lines), 1))
-        return under_header(source, rows, headers)
+        return _list_records(head, lines, headers)
     delimiter = (_dialect(sample, marks).delimiter or marks[0]) if len(marks) > 1 else [*marks, ","][0]
     layout = positions(head[at].split(delimiter), headers) if at is not None and marks else {}
     reader = _Rows(source, chain(head, lines), delimiter, next(iter(layout.values()), None))
     return under_header(source, iter(reader), headers, delimiter)
+
+
+def _list_records(head: list[str], lines: Iterator[str], headers: Headers) -> Iterator[Record]:
+    """In a plain list, any line but the first is an entry, even one that reads "text"."""
+    first = next((at for at, line in enumerate(head) if line.strip()), 0)
+    start = first + 1 if head and positions([head[first]], headers) else 0
+    names = (head[first].strip(),) if start else ()
+    return ((number, names, [line.rstrip("\n")]) for number, line in enumerate(chain(head[start:], lines), start + 1))
 
 
 def _dialect(lines: list[str], delimiters: list[str]) -> Any:
@@ -51,7 +58,7 @@ def _dialect(lines: list[str], delimiters: list[str]) -> Any:
 
 def _is_quoted(source: Source) -> bool:
     """Programs that write tabs seldom quote, and then a quotation mark is only part of a query."""
-    lines = Source(source.path, Tally(), source.encoding, skips_bad_rows=True).lines()
+    lines = Source(source.path, Tally(), source.codec, skips_bad_rows=True).lines()
     telling = (line for line in lines if '"' in line and len(line) <= _SAMPLE_WIDTH)
     return _dialect(list(islice(telling, 200)), ["\t"]).quotechar == '"'
 

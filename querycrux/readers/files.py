@@ -1,32 +1,23 @@
 """Finding input files, turning their bytes into lines, and accounting for their rows."""
 
-import codecs
 import gzip
 import io
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, cast
 
 from querycrux.base.errors import DataError
+from querycrux.readers.decoding import AUTO, DAMAGE, MARK_DAMAGE, codec_of, is_whole
 
-AUTO = "auto"
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
 WAITING = ".waiting"  # during a scheduled retrain, lists the logs that are still being written
 MAX_ROW_LENGTH = 2**21  # in characters: room for a product's HTML, and little memory
-DAMAGE = "\udc80"  # stands for bytes that are not text in the file's encoding
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_SAMPLE_LINES = 200
 _MOST_COLUMNS = 500
-
-codecs.register_error("querycrux.damage", lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
 
 
 @dataclass
@@ -90,21 +81,19 @@ class Source:
             "with --encoding or under ingest.encoding in params.yaml"
         )
 
+    @cached_property
+    def codec(self) -> str:
+        with open_bytes(self.path) as stream:
+            codec = codec_of(self.path, stream, self.encoding)
+        self.tally.encoding = "" if codec.lower() in ("ascii", "utf-8", "utf-8-sig") else codec
+        return codec
+
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         """The file's text, with DAMAGE for any bytes that could not be decoded."""
         with open_bytes(self.path) as stream:
-            encoding = _detected(stream) if self.encoding == AUTO or _is_ours(self.path) else self.encoding
-            if encoding is None:
-                raise DataError(
-                    f"{self.path} is not text: save it as CSV, xlsx, JSON Lines or Parquet, with that ending"
-                )
-            stream.seek(0)
             try:
-                self.tally.encoding = "" if encoding.lower() in ("ascii", "utf-8", "utf-8-sig") else encoding
-                yield io.TextIOWrapper(stream, encoding, "querycrux.damage")
-            except LookupError as error:
-                raise DataError(f"{encoding!r} is no encoding: name one such as utf-8, gbk or big5") from error
+                yield io.TextIOWrapper(stream, self.codec, MARK_DAMAGE)
             except UnicodeError as error:  # UTF-16 was named, and its byte-order mark is missing
                 raise DataError(f"{self.path} is {self.undecodable}") from error
 
@@ -132,11 +121,6 @@ class Source:
                 yield number, line
             else:
                 self.bad_row(number, self.undecodable)
-
-
-def is_whole(text: str) -> bool:
-    """False for undecodable bytes, and for the half of an emoji that JSON's escapes can spell."""
-    return text.isascii() or not _SURROGATE.search(text)
 
 
 def files_under(path: Path) -> list[Path]:
@@ -170,26 +154,3 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_lines(path: Path, encoding: str = AUTO) -> Iterator[str]:
     return (line for _, line in Source(path, encoding=encoding).numbered_lines())
-
-
-def _is_ours(path: Path) -> bool:
-    """A starter's files and the server's logs are UTF-8, whatever the shop's own are."""
-    return bool(re.search(r"/(starter/[^/]+|test/starter\.txt|sample_logs/[^/]+|served-[^/]+)$", f"/{path.as_posix()}"))
-
-
-def _detected(stream: IO[bytes]) -> str | None:
-    """The encoding of a file, or None if it is not text."""
-    import chardet  # slow to import, and most runs of `parse` read no file
-
-    # Plain ASCII lines say nothing of the encoding, and would drown the few that do. UTF-16 has none.
-    parts = iter(partial(stream.readline, MAX_ROW_LENGTH), b"")
-    telling = (part for part in parts if not part.isascii() or b"\0" in part)
-    sample = b""
-    for part in islice(telling, _SAMPLE_LINES):
-        if len(sample := sample + part) > chardet.DEFAULT_MAX_BYTES:
-            break
-    # chardet rules UTF-8 out for one cut character, and then garbles every row as something else.
-    characters = re.sub("[\0-\x7f]", "", sample.decode(errors="replace"))
-    if 0 < 3 * characters.count("\ufffd") <= len(characters):
-        return "utf-8"
-    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]

@@ -57,14 +57,16 @@ def positions(names: Sequence[str], headers: Headers) -> dict[str, int]:
 def header_row(head: Sequence[Sequence[str]], headers: Headers) -> int | None:
     """Which of a table's first rows is its header: the one that names the most fields, then the widest."""
     best, best_score, is_set_off = None, (0, 0), True
+    widths: list[int] = []  # of the rows above, comments aside
     for at, cells in enumerate(head):
         filled = [cell.strip() for cell in cells if cell.strip()]
         score = len(positions(cells, headers)), len(filled)
-        # Straight under other rows, "keyword" alone or beside a number is a row like them.
-        is_entry = not is_set_off and score[0] < 2 and (len(filled) < 2 or any(map(str.isdigit, filled)))
+        # Under rows that are as wide, "keyword" is a row like them, unless they are a short title that is set off.
+        is_entry = score[0] < 2 and len(filled) <= max(widths, default=0) and not (is_set_off and len(widths) < 3)
         if score[0] and score > best_score and not is_entry:
             best, best_score = at, score
-        is_set_off = not filled or filled[0].startswith("#")
+        if not (is_set_off := not filled or filled[0].startswith("#")):
+            widths.append(len(filled))
     return best
 
 

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -13,8 +14,9 @@ from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import ROLES, WANTED
 from querycrux.readers.annotations import from_objects
 from querycrux.readers.conll import chunks, conll_columns, from_conll
+from querycrux.readers.decoding import is_whole
 from querycrux.readers.documents import is_json, json_values
-from querycrux.readers.files import AUTO, Source, Tally, is_whole, kind_of
+from querycrux.readers.files import AUTO, Source, Tally, kind_of
 from querycrux.readers.headers import plain, positions
 from querycrux.readers.markup import NOT_EXAMPLES, Rows, from_markup, markdown_examples, yaml_examples
 from querycrux.readers.tables import SHEETS, table_rows
@@ -140,7 +142,8 @@ def _checked(source: Source, number: int, text: str, marks: list[Mark]) -> Examp
         if not isinstance(label, str) or not label.strip() or role not in ROLES:
             raise source.error(number, f"the span at {start} needs a label, and a role among {', '.join(ROLES)}")
         covered = text[start:end]
-        checked.append(mark._replace(start=end - len(covered.lstrip()), end=start + len(covered.rstrip())))
+        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+        checked.append(mark._replace(start=start, end=end, label=unicodedata.normalize("NFC", label.strip())))
     checked = sorted(set(checked))
     for left, right in pairwise(checked):
         if left.overlaps(right):

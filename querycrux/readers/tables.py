@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from querycrux.base.errors import DataError
+from querycrux.readers.decoding import is_whole
 from querycrux.readers.delimited import text_records
 from querycrux.readers.documents import as_text, feed_items, flattened, inner_rows, is_json, json_values
-from querycrux.readers.files import AUTO, Source, Tally, is_whole, kind_of, open_bytes
+from querycrux.readers.files import AUTO, Source, Tally, kind_of, open_bytes
 from querycrux.readers.headers import HEAD_ROWS, Headers, Record, header_row, missing_column, positions, under_header
 
 Row = tuple[int, dict[str, str]]
@@ -70,7 +71,7 @@ def table_rows(source: Source, headers: Headers, layout: Layout | None = None) -
 def _records(source: Source, headers: Headers, placed: Layout) -> Iterator[Record]:
     kind = kind_of(source.path)
     if kind == ".parquet":
-        return _parquet_records(source)
+        return _parquet_records(source, placed)
     if kind in SHEETS:
         return _sheet_records(source, headers)
     if kind in (".xml", ".rss", ".atom"):
@@ -91,19 +92,23 @@ def _json_records(source: Source, values: Iterable[tuple[int, Any]], placed: Lay
                 yield at, tuple(inner) or ("",), list(inner.values())
 
 
-def _parquet_records(source: Source) -> Iterator[Record]:
-    import pyarrow.parquet as pq  # slow to import, and `parse` seldom needs it
+def _parquet_records(source: Source, placed: Layout) -> Iterator[Record]:
+    import pyarrow as pa  # slow to import, and `parse` seldom needs it
+    import pyarrow.parquet as pq
 
     with open_bytes(source.path) as stream:
         try:
-            table = pq.ParquetFile(stream)
+            batches, numbers = pq.ParquetFile(stream).iter_batches(), count(1)
         except ValueError as error:
             raise DataError(f"{source.path} is not Parquet ({error}): export it again") from error
-        for number, record in enumerate(
-            chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(10_000)), 1
-        ):
-            cells = flattened(record)
-            yield number, tuple(cells), list(cells.values())
+        for table in map(pa.table, batches):
+            while any(map(pa.types.is_struct, table.schema.types)):
+                table = table.flatten()
+            used = placed(names := tuple(table.column_names)).values()
+            columns = [
+                map(as_text, table[at].to_pylist()) if at in used else [""] * len(table) for at in range(len(names))
+            ]
+            yield from ((next(numbers), names, list(cells)) for cells in zip(*columns, strict=True))
 
 
 def _sheet_records(source: Source, headers: Headers) -> Iterator[Record]:
