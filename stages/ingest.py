@@ -17,6 +17,7 @@ def ingest(params: Params, out: Path) -> None:
         write_examples(out / f"{name}.parquet", getattr(found, name))
     for name, table in found.tables.items():
         pq.write_table(table, out / f"{name}.parquet")
+    found.codes.save(out)
     write_json(out / "files.json", {file.as_posix(): vars(tally) for file, tally in found.tallies.items()})
     for file, tally in found.tallies.items():
         print(f"{file}: {tally}")

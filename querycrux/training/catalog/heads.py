@@ -4,8 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
 from scipy.sparse import csr_array
 
+from querycrux.base.kernels import Floats
 from querycrux.base.roles import PRODUCT
 from querycrux.catalog.categories import ENDS_WITH, FITS, IS_NAME, LONGEST_PHRASE
 from querycrux.catalog.terms import Term
@@ -14,11 +16,11 @@ from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.votes import Rows, matrix, padded
 from querycrux.training.catalog.wording import Phrase, Wording
 
-_SAME_HEAD, _WHOLE_NAME = 3.5, 2.0
-_UNSAID = 0.3
+_SAME_HEAD, _WHOLE_NAME, _UNSAID = 3.5, 2.0, 0.3  # in nats
 _TOPIC = 0.4  # in "Skin & Coat", a singular among plural names is a topic and not a thing for sale
 _OTHER_NUMBER, _INHERITED = 0.8, 0.5
-_LIKE_ENDING = 0.8
+_LIKE_ENDING = 0.8  # the cosine of a name with its own ending
+_USUAL, _MOST_FITTING = 0.25, 50  # a share of a category's texts; a word that is usual in more categories names none
 
 
 def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[Phrase, float]]:
@@ -70,9 +72,24 @@ def head_votes(
     return matrix(votes, len(tree)), matrix(ties, len(tree)), matrix(cosines, len(tree))
 
 
+def usual_heads(counts: csr_array, sizes: Floats, names: list[dict[Phrase, float]], rows: Rows) -> csr_array:
+    """The phrases that a category's texts often hold, but for its name's own modifiers: a phone is no phone case."""
+    usual = counts.copy()
+    usual.data = (counts.data >= _USUAL * sizes[counts.indices]).astype(np.float32)
+    usual.data *= np.repeat(usual.sum(1) <= _MOST_FITTING, np.diff(usual.indptr))
+    modifiers = {
+        (rows[part], category): 1
+        for category, phrases in enumerate(names)
+        for name in phrases
+        for last in range(1, len(name))
+        for part in (name[last - 1 : last], name[max(last - 2, 0) : last])
+        if part in rows and part not in phrases
+    }
+    return usual > padded(matrix(modifiers, len(names)), usual.shape[0])
+
+
 def with_endings(votes: csr_array, ties: csr_array, rows: Rows, heads: Sequence[Phrase]) -> tuple[csr_array, csr_array]:
     """Only a product's longest known ending is looked up, so each of `heads` takes on what its own endings earn."""
-    votes, ties = padded(votes, len(rows)), padded(ties, len(rows))
     own_votes, shorter_ties = votes, ties.minimum(ENDS_WITH)
     for length in range(1, LONGEST_PHRASE):
         links = {

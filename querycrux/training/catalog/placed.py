@@ -1,9 +1,10 @@
 """The texts whose category is known: the catalogue's titles, and the queries that led to clicks."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +12,20 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from querycrux.text.normalize import match_key
-from querycrux.training.catalog.categories import Placed
 from querycrux.training.catalog.names import STEP, steps_of
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.data.traffic import merged
 
 _MOST_TITLES, _MOST_CLICKS = 200_000, 100_000
 _LEAST_SEARCHES, _HEAVIEST = 3, 3.0
+
+
+class Placed(NamedTuple):
+    """A title or a query, with a category that it belongs to."""
+
+    text: str
+    category: int
+    weight: float = 1.0
 
 
 def placed_titles(tree: Tree, products: pa.Table, seed: int) -> list[Placed]:
@@ -43,11 +51,11 @@ def placed_clicks(tree: Tree, products: pa.Table, shards: Iterable[Path]) -> lis
     clicks = clicks.filter(pc.field("count_sum") >= _LEAST_SEARCHES)
     clicks = clicks.sort_by([("count", "descending"), ("key", "ascending"), ("click", "ascending")])[:_MOST_CLICKS]
     categories = _clicked_categories(tree, products, set(map(_key, clicks["click"].to_pylist())))
-    weights: Counter[tuple[str, int]] = Counter()
+    weights: dict[tuple[str, int], float] = defaultdict(float)
     columns = clicks.select(["text", "click", "count", "count_sum"]).to_pydict().values()
     for text, click, count, total in zip(*columns, strict=True):
         for category in (found := categories.get(_key(click), ())):
-            weights[text, category] += min(math.log(total), _HEAVIEST) * count / total / len(found)  # type: ignore[assignment]
+            weights[text, category] += min(math.log(total), _HEAVIEST) * count / total / len(found)
     return [Placed(text, category, weight) for (text, category), weight in weights.items()]
 
 

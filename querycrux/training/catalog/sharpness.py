@@ -12,7 +12,7 @@ from querycrux.catalog.terms import Lexicon
 from querycrux.result import SURE
 from querycrux.text.normalize import normalize
 from querycrux.text.tokens import tokenize
-from querycrux.training.catalog.categories import Placed
+from querycrux.training.catalog.placed import Placed
 
 LEAST_TITLES = 100
 _SHARPNESSES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
@@ -30,7 +30,9 @@ def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lex
         answers = _answers(Classifier(classifier.nodes, classifier.arrays, sharpness), queries)
         first, is_sure = answers[:, 2], answers[:, 3] >= 1000 * SURE
         right = ((first <= truths) & (truths < ends[first]))[is_sure]
-        print(f"Of {len(queries)} queries made from titles, {len(right)} are sure and {right.sum()} of those are right.")
+        print(
+            f"Of {len(queries)} queries made from titles, {len(right)} are sure and {right.sum()} of those are right."
+        )
         # One standard error is forgiven, so that a few titles cannot blunt a small shop's answers.
         if right.sum() >= SURE * len(right) - (SURE * (1 - SURE) * len(right)) ** 0.5:
             break

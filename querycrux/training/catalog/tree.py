@@ -21,7 +21,7 @@ class Tree:
     """Every path and each of its ancestors, in depth-first order."""
 
     def __init__(self, products: pa.Table, taxonomy: Sequence[Term]) -> None:
-        paths = pc.list_flatten(products["categories"]).combine_chunks().dictionary_encode()
+        rows, paths, is_first = _filed(products, taxonomy)
         written = [_steps(path) for path in paths.dictionary.to_pylist()]
         ids = {_steps(line.text): line.id for line in reversed(taxonomy)}
         self.steps = sorted({steps[: depth + 1] for steps in (*written, *ids) for depth in range(len(steps))})
@@ -29,8 +29,6 @@ class Tree:
         self.parents = [position.get(steps[:-1], ABSENT) for steps in self.steps]
         # A row of the catalogue, and a category that holds it, for each such pair.
         categories = np.array([position.get(steps, ABSENT) for steps in written], np.int64)[paths.indices.to_numpy()]
-        rows = pc.list_parent_indices(products["categories"]).to_numpy()
-        is_first = np.diff(rows, prepend=ABSENT) > 0
         self.rows, self.categories = rows[categories != ABSENT], categories[categories != ABSENT]
         self.stock = np.bincount(self.categories, minlength=len(self.steps))
         own_ids = _usual_ids(categories[is_first], products["category_id"].take(rows[is_first]))
@@ -57,6 +55,20 @@ class Tree:
         # The more categories there are, the likelier it is that a query wants one of them.
         priors = np.log(shares / shares.sum()) + np.log(np.count_nonzero(self.stock) or len(shares)) / 2
         return np.stack([self.parents, self.ends, 1000 * priors, self.stock], 1).astype(np.int64)
+
+
+def _filed(products: pa.Table, taxonomy: Sequence[Term]) -> tuple[Ints, pa.DictionaryArray, np.ndarray]:
+    """For each product in each of its categories: its row, the path, and whether its `category_id` is that path's.
+
+    A product with only an id takes its path from the taxonomy, or else has the id for a path.
+    """
+    rows = pc.list_parent_indices(products["categories"]).to_numpy()
+    only_id = np.setdiff1d(np.flatnonzero(pc.not_equal(products["category_id"], "").to_numpy()), rows)
+    by_id = {line.id.rpartition("/")[2]: line.text for line in taxonomy if line.id}
+    found = [by_id.get(own.rpartition("/")[2], own) for own in products["category_id"].take(only_id).to_pylist()]
+    paths = pa.concat_arrays([pc.list_flatten(products["categories"]).combine_chunks(), pa.array(found, pa.string())])
+    rows = np.concatenate([rows, only_id])
+    return rows, paths.dictionary_encode(), np.diff(rows, prepend=ABSENT) != 0
 
 
 def _steps(path: str) -> tuple[str, ...]:

@@ -16,16 +16,17 @@ from querycrux.base.roles import CATEGORY, PRICE
 from querycrux.catalog.terms import Term
 from querycrux.readers.catalog import read_catalog
 from querycrux.readers.files import Tally, files_under
-from querycrux.readers.labelled import read_labelled
+from querycrux.readers.labelled import read_labelled, require_spans
 from querycrux.readers.lexicons import read_lexicon
 from querycrux.readers.logs import read_queries
 from querycrux.readers.resources import read_clusters, read_parts_of_speech, read_synonyms
+from querycrux.text.codes import NO_CODES, Codes
 from querycrux.text.normalize import normalize, squeeze
 from querycrux.training.catalog.terms import shop_terms
 from querycrux.training.data import labels
 from querycrux.training.data.sampling import stable_random
 from querycrux.training.data.store import products_table
-from querycrux.training.data.traffic import clean, write_traffic
+from querycrux.training.data.traffic import catalogue_codes, clean, write_traffic
 from querycrux.training.params import Params
 
 Item = TypeVar("Item")
@@ -41,6 +42,7 @@ class Ingested(NamedTuple):
     test: list[Example]
     parts_of_speech: list[Example]
     tables: dict[str, pa.Table]
+    codes: Codes  # the catalogue's barcodes and part numbers, which are not masked
     tallies: dict[Path, Tally]
 
 
@@ -53,6 +55,7 @@ class _Ingester:
     def __init__(self, data: Path, params: Params) -> None:
         self.data, self.params, self.settings = data, params, params.ingest
         self.tallies: dict[Path, Tally] = {}
+        self.codes = NO_CODES
 
     def files(self, kind: str) -> list[Path]:
         return files_under(self.data / kind)
@@ -64,14 +67,16 @@ class _Ingester:
         return any(fnmatch(file.relative_to(self.data / kind).as_posix(), pattern) for pattern in self.settings.old)
 
     def run(self, logs: Path) -> Ingested:
+        columns, encoding = self.settings.columns, self.settings.encoding
+        catalogs = (read_catalog(file, columns, self.tally(file), encoding) for file in self.files("catalog"))
+        products = products_table(chain.from_iterable(catalogs))
+        self.codes = catalogue_codes(products)
         labelled, tests = self.labelled("labelled"), self.labelled("test")
         if not any(tests):
             newest = OWN if any(row.source == OWN for row in chain(*labelled)) else STARTER
             rows = [row for row in chain(*labelled) if row.source == newest]
             tests = [labels.split_off(rows, self.settings.test_share, "test")[1]]
         test_texts = {squeeze(row.text) for row in chain(*tests)}
-        catalogs = (read_catalog(file, self.settings.columns, self.tally(file)) for file in self.files("catalog"))
-        products = products_table(chain.from_iterable(catalogs))
         corpus = self.corpus(products, test_texts)
         terms, taxonomy = self.terms(products)
         domain = labels.find_domain(list(chain(*labelled)), [term.label for term in terms], self.params.domain)
@@ -87,7 +92,7 @@ class _Ingester:
         test = [row for file in tests for row in with_gaps_noted(file, domain)]
         held_out = sorted(test_texts | {squeeze(row.text) for row in dev})
         log_files = self.files("sample_logs") + self.files("logs")
-        tallies = write_traffic(log_files, self.settings.columns, held_out, logs)
+        tallies = write_traffic(log_files, columns, held_out, logs, self.codes)
         tables = {"corpus": pa.table({"text": pa.array(corpus, pa.string())}), "products": products}
         tagged = [labels.normalized(row) for row in self.read("parts_of_speech", read_parts_of_speech)]
         tagged = [row for row in tagged if squeeze(row.text) not in test_texts]
@@ -95,10 +100,12 @@ class _Ingester:
         learned = {row.text for row in train}
         pricing = [file for file in labelled if any(mark.label == PRICE for row in file for mark in row.marks)]
         priced = [row for row in chain(*pricing) if row.text in learned]
-        return Ingested(domain, terms, taxonomy, priced, train, dev, test, tagged, tables, self.tallies | tallies)
+        return Ingested(
+            domain, terms, taxonomy, priced, train, dev, test, tagged, tables, self.codes, self.tallies | tallies
+        )
 
-    def read(self, kind: str, reader: Callable[[Path, Tally], Iterable[Item]]) -> list[Item]:
-        return [item for file in self.files(kind) for item in reader(file, self.tally(file))]
+    def read(self, kind: str, reader: Callable[[Path, Tally, str], Iterable[Item]]) -> list[Item]:
+        return [item for file in self.files(kind) for item in reader(file, self.tally(file), self.settings.encoding)]
 
     def word_lists(self) -> dict[str, pa.Table]:
         synonyms = [[normalize(word).lower() for word in group] for group in self.read("synonyms", read_synonyms)]
@@ -113,7 +120,10 @@ class _Ingester:
     def labelled(self, kind: str) -> list[list[Example]]:
         def rows(file: Path) -> Iterator[Example]:
             source, name = STARTER if self.is_old(file, kind) else OWN, file.as_posix()
-            for row in read_labelled(file, self.tally(file)):
+            examples = read_labelled(file, self.tally(file), self.settings.encoding)
+            if source == OWN:
+                require_spans(file, examples, self.tally(file))
+            for row in examples:
                 yield replace(labels.normalized(row), source=source, file=name)
 
         return [list(rows(file)) for file in self.files(kind)]
@@ -122,20 +132,20 @@ class _Ingester:
         """A stable sample of the titles and the corpus's lines."""
 
         def lines(file: Path) -> Iterator[str]:
-            for line in read_queries(file, self.settings.columns):
+            for line in read_queries(file, self.settings.columns, self.settings.encoding, self.tally(file)):
                 self.tally(file).read += 1
                 yield line[:1000]
 
         texts = chain(filter(None, products["title"].to_pylist()), *map(lines, self.files("corpus")))
         # Sampling one more than is kept makes sure that the catalogues are read to their end.
         sample = heapq.nsmallest(self.settings.corpus_rows + 1, texts, key=lambda text: stable_random(text, "corpus"))
-        cleaned = dict.fromkeys(map(clean, sample[: self.settings.corpus_rows]))
+        cleaned = dict.fromkeys(clean(text, self.codes) for text in sample[: self.settings.corpus_rows])
         return [text for text in cleaned if text and squeeze(text) not in held_out]
 
     def terms(self, products: pa.Table) -> tuple[list[Term], list[Term]]:
         """The terms, and the lines of any taxonomy."""
         listed: dict[bool, list[Term]] = {True: [], False: []}
         for file in self.files("lexicon"):
-            listed[self.is_old(file, "lexicon")] += read_lexicon(file, self.tally(file))
+            listed[self.is_old(file, "lexicon")] += read_lexicon(file, self.tally(file), self.settings.encoding)
         taxonomy = [term for term in chain(*listed.values()) if term.label == CATEGORY]
         return shop_terms(listed[False], products, listed[True]), taxonomy

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,11 +10,6 @@ import numpy as np
 from querycrux.base.batching import batched
 from querycrux.base.kernels import Floats
 
-# The defaults are pinned, so that training repeats and a changed upload is never run.
-REVISIONS = {
-    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-}
 _BATCH_TOKENS = 1024
 
 
@@ -48,28 +42,17 @@ def embed(texts: Sequence[str], encoder: str | None, longest: int = 32) -> Float
 @cache
 def open_encoder(name: str) -> tuple[Any, Any] | None:
     """Its tokenizer and model, or None, with a notice, if they are neither on this machine nor to be fetched."""
-    import transformers
+    # Imported here, since they take seconds and many projects never come this far.
+    from querycrux.training.teachers.hub import pretrained
+    from querycrux.training.teachers.int8 import quantize
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
-        with suppress(OSError, ValueError):  # a copy on this machine spares the wait for a hub that is out of reach
-            return _load(name, local=True)
-        return _load(name, local=False)
+        tokenizer, model = pretrained(name)
     except (OSError, ValueError) as error:
         print(
             f"Training without word meaning, since the encoder {name!r} cannot be loaded ({str(error).splitlines()[0]})"
             " To use one, set HF_ENDPOINT to a mirror, or point catalog.encoder in params.yaml at a folder."
         )
         return None
-
-
-def _load(name: str, local: bool) -> tuple[Any, Any]:
-    import transformers
-
-    options: dict[str, Any] = {"revision": REVISIONS.get(name, "main"), "local_files_only": local}
-    model = transformers.AutoModel.from_pretrained(name, **options)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_tokens):  # what the library makes of a download that was cut short
-        raise OSError("its tokenizer's files are missing.")
-    return tokenizer, model.eval()
+    quantize(model.eval())
+    return tokenizer, model
