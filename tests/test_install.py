@@ -47,8 +47,8 @@ def test_the_wheel_holds_all_the_source_and_starters_and_makes_a_project(tmp_pat
     assert {file.relative_to(site).as_posix() for file in site.glob("querycrux/**/*") if file.is_file()} == expected
 
     code = "import querycrux.cli.main as cli; print(cli.__file__); cli.main()"
-    command = [sys.executable, "-c", code, "init", "shop", "--starter", "shop_en"]
-    said = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
+    command = [sys.executable, "-c", code, "init", tmp_path / "shop", "--starter", "shop_en"]
+    said = subprocess.check_output(command, cwd=site, text=True)
     assert said.startswith(str(site))
     assert (tmp_path / "shop/data/test/starter.txt").read_bytes() == (
         ROOT / "starters/shop_en/data/test/starter.txt"
