@@ -17,7 +17,7 @@ stages:
   embed:
     desc: word2vec, and the words and word classes that both models read
     cmd: python -m querycrux.stages.embed
-    params: [language, seed, embed]
+    params: [language, seed, embed, catalog.encoder]
     deps: [out/ingest, out/match, "${code}/querycrux", "${code}/stages"]
     outs: [out/embed]
 

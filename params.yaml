@@ -108,7 +108,7 @@ pairs:
 train_intent:
   attention: true
   dimensions: 64
-  units: 96
+  units: 62
   dropout: 0.2
   hidden_terms: 0.2
   hidden_words: 0.1

@@ -7,6 +7,9 @@ from querycrux.stages import OUT, read_texts, run
 from querycrux.training.data import embeddings, word_classes
 from querycrux.training.data.store import read_terms, write_vectors
 from querycrux.training.params import Params
+from querycrux.training.teachers.pieces import pretrained_vectors
+
+COMMON_WORDS = 25_000
 
 
 def embed(params: Params, out: Path) -> None:
@@ -17,6 +20,12 @@ def embed(params: Params, out: Path) -> None:
     counts, words, vectors = embeddings.embed(texts, segment, synonyms, params.embed, params.seed)
     labelled = (word for text in read_texts("ingest/train") for word in segment(text))
     classes = word_classes.vector_classes(words, vectors, labelled, params.embed, params.seed)
+    common = sorted(segment.dictionary, key=lambda word: -segment.dictionary[word][0])[:COMMON_WORDS]
+    rare = [word for word, _ in counts.most_common(COMMON_WORDS)]
+    if pretrained := pretrained_vectors([*words, *rare, *common], params.catalog.encoder, add_own=not common):
+        words, meanings = pretrained
+        classes |= word_classes.meaning_classes(meanings, params.seed)
+        vectors = np.hstack([np.pad(vectors, ((0, len(words) - len(vectors)), (0, 0))), meanings])
     brown_paths = dict(zip(*pq.read_table(OUT / "ingest/clusters.parquet").to_pydict().values(), strict=True))
     word_classes.build_vocabulary(words, classes, counts, segment.dictionary, brown_paths, params.embed).save(out)
     write_vectors(out / "vectors.parquet", words, vectors)

@@ -113,8 +113,9 @@ def _settle(
             if spans[span, FIRST] >= spans[central, AFTER]:
                 break
             if shares[span] > 0 and spans[span, AFTER] == spans[central, AFTER]:
-                odds = np.log(shares[span]) - brevity * max(2, spans[span, AFTER] - spans[span, FIRST])
-                if odds > best:
+                length = spans[span, AFTER] - spans[span, FIRST]
+                odds = np.log(shares[span]) - brevity * length
+                if odds > best and (length > 1 or span == central):  # one character is a fragment of a name
                     centrals[text], best = span, odds
     return sureness
 

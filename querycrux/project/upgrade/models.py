@@ -91,6 +91,7 @@ def _export_attention(arrays: Arrays, label_count: int, folder: Path) -> None:
     model = AttentionModel(arrays["embeddings"].shape[1], arrays["recurrent_weights"].shape[1], label_count)
     _fill_encoder(model.encoder, arrays)
     weights = {name: arrays[name] for name in ("lengths", "kinds", "query", "distance_bias", "distances")}
+    weights["query"] = arrays["query"] * model.size**0.5
     weights |= {"hidden.weight": arrays["hidden"].T, "hidden.bias": arrays["hidden_bias"]}
     # Format 1 knew no further wanted product, so that role is ruled out.
     weights["output.weight"] = np.pad(arrays["output"].T, ((0, 1), (0, 0)))

@@ -8,12 +8,15 @@ from dataclasses import replace
 from itertools import chain, cycle
 
 from querycrux.base.examples import LOG, STARTER, Domain, Example, Mark, Piece
+from querycrux.base.roles import ALSO, BRAND, MODEL, OTHER, PRODUCT, REFUSED
 from querycrux.catalog.terms import Term
 from querycrux.text.normalize import normalize
 from querycrux.text.tokens import split
 from querycrux.training.params import Swaps
 
 SURE = 0.8  # the least score of a term mined from the logs
+ALIKE = 0.9
+USUAL_TOKENS = 14
 BARE_TERMS, DECORATED = 3000, 0.15
 # What people put around a query. Few labelled rows hold these, and an unseen sign would pass for part of a name.
 _DECORATIONS = [
@@ -62,30 +65,47 @@ class Swapper:
             )
             for label, origins in names.items()
         }
+        # Only the product tells its own model number from a device's, so those rows swap among their own kind.
+        self.with_models: defaultdict[tuple[str | None, str, str], list[str]] = defaultdict(list)
+        for row in rows:
+            for start, end, label, role, score in row.marks if (model_role := _model_role(row)) else ():
+                if label in (PRODUCT, BRAND, MODEL) and score >= SURE:
+                    self.with_models[model_role, label, role].append(row.text[start:end])
         self.phrases = list(filter(None, map(_noun_phrase, rows)))
         self.asides = list(dict.fromkeys(aside for row in rows for aside in _asides(row)))
 
     def variants(self, rows: Sequence[Example], params: Swaps) -> Iterator[Example]:
-        marked = [(row, row.pieces()) for row in rows if row.marks]
-        for _ in range(params.times):
-            for row, pieces in marked:
-                spoken = self._spoken(self._swapped(pieces, params), params)
+        for row in (row for row in rows if row.marks):
+            pieces = row.pieces()
+            for _ in range(int(params.times * _emphasis(row) + self.chance.random())):
+                spoken = self._spoken(self._swapped(pieces, _model_role(row), params), params)
                 text, marks = _joined(_decorated(spoken, params.noise / 3, self.chance))
                 yield replace(row, text=text, marks=marks, swapped=True)
 
-    def _swapped(self, pieces: list[Piece], params: Swaps) -> Iterator[Piece]:
+    def _swapped(self, pieces: list[Piece], model_role: str | None, params: Swaps) -> Iterator[Piece]:
         # An unrelated term hides what the products have to do with each other, so some rows keep most of theirs.
         rate = self.chance.uniform(max(0, 2 * params.rate - 1), min(1, 2 * params.rate))
         swaps: dict[str, str] = {}
+        is_short = len(split("".join(text for text, _ in pieces))) <= USUAL_TOKENS
         for text, mark in pieces:
             if mark and text not in swaps:
                 swaps[text] = text
-                if mark.is_central and self.phrases and self.chance.random() < params.modifiers:
+                alike = self.with_models.get((model_role, mark.label, mark.role))
+                if mark.is_central and not model_role and self.chance.random() < params.modifiers * is_short:
+                    yield from self._noun_before()
+                if alike and self.chance.random() < ALIKE:
+                    swaps[text] = self.chance.choice(alike) if self.chance.random() < rate else text
+                elif mark.is_central and self.phrases and self.chance.random() < params.modifiers:
                     *modifiers, (swaps[text], _) = self.chance.choice(self.phrases)
                     yield from modifiers
                 elif mark.label in self.pools and self.chance.random() < rate:
                     swaps[text] = next(self.chance.choices(*self.pools[mark.label])[0])
             yield swaps[text] if mark else text, mark
+
+    def _noun_before(self) -> list[Piece]:
+        """In both languages the last of two nouns is the thing, whether or not the first is for sale too."""
+        noun = next(self.chance.choices(*self.pools[PRODUCT])[0])
+        return [(noun, Mark(0, 0, PRODUCT, OTHER))]
 
     def _spoken(self, pieces: Iterator[Piece], params: Swaps) -> Iterator[Piece]:
         def pause(comma: re.Match[str]) -> str:
@@ -97,6 +117,16 @@ class Swapper:
         for text, mark in pieces:
             spoken = text if mark else _COMMA.sub(pause, text)
             yield _PUNCTUATION.sub("", spoken) if unpunctuated and not mark else spoken, mark
+
+
+def _emphasis(row: Example) -> float:
+    """How often to rewrite a row. Each token costs the same to learn from, and a short or a rare row teaches more."""
+    is_rare = any(m.role == ALSO or m.label == MODEL or (m.role == REFUSED and m.label != PRODUCT) for m in row.marks)
+    return min(1.25, (USUAL_TOKENS / max(1, len(split(row.text)))) ** 0.85) * (2 if is_rare else 1)
+
+
+def _model_role(row: Example) -> str | None:
+    return next((mark.role for mark in row.marks if mark.label == MODEL), None)
 
 
 def _decorated(pieces: Iterable[Piece], share: float, chance: random.Random) -> Iterator[Piece]:

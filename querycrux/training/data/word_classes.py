@@ -28,6 +28,12 @@ def vector_classes(
     return classes
 
 
+def meaning_classes(vectors: np.ndarray, seed: int) -> dict[str, np.ndarray]:
+    """Clusters of a pretrained encoder's vectors."""
+    clusters = MiniBatchKMeans(min(256, len(vectors)), random_state=seed, n_init=1, batch_size=4096, max_iter=10)
+    return {"cluster:meaning": 1 + clusters.fit_predict(vectors)}
+
+
 def cosine_classes(vectors: np.ndarray, founders: list[int], threshold: float) -> np.ndarray:
     """A founder that is like no earlier one starts a class. Every word falls into the nearest, if it is near enough."""
     classes, nearness = np.zeros(len(vectors), np.int64), np.full(len(vectors), threshold, np.float32)

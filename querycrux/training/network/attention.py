@@ -37,7 +37,7 @@ class AttentionModel(nn.Module):
         views = self.encoder.projection(states).reshape(-1, self.size)  # each token as an opening, a closing, a memory
         traits = (self.kinds[:, None] + self.lengths).reshape(-1, self.size)
         terms, memory = torch.tanh(embed(ends, views).sum(1) + embed(kinds, traits)), embed(read, views)
-        affinity = (terms @ self.query).unsqueeze(1) @ memory.transpose(1, 2)
+        affinity = (terms @ (self.query / self.size**0.5)).unsqueeze(1) @ memory.transpose(1, 2)
         affinity = affinity + self.distance_bias[distances].unsqueeze(1)
         weights = (affinity.clamp(-SHARPEST, SHARPEST) if self.attends else 0 * affinity).softmax(2)
         context = (weights @ (memory + embed(distances, self.distances))).squeeze(1)

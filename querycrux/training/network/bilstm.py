@@ -7,6 +7,8 @@ from torch import Tensor, nn
 from querycrux.base.kernels import Arrays, Ints, index_keys
 from querycrux.tagging.network import INPUT_LIMIT
 
+VECTOR_ALONE = 0.3
+
 
 class Embeddings(nn.Module):
     def __init__(self, keys: Ints, vectors: np.ndarray, size: int) -> None:
@@ -20,7 +22,10 @@ class Embeddings(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         """From the positions in `keys` of each token's features, the sum of their embeddings."""
         distinct, positions = features.flatten(0, 1).unique(return_inverse=True)
-        rows = self.table(distinct) + self.adapter(self.vectors[distinct])
+        vectors = self.vectors[distinct]
+        # A word is often left with its vector alone, which is all that a word outside the training rows has.
+        is_learned = (torch.rand(len(distinct)) > VECTOR_ALONE) | ~vectors.any(1)
+        rows = self.table(distinct) * is_learned[:, None] + self.adapter(vectors)
         sums = nn.functional.embedding_bag(positions, rows, mode="sum")
         return sums.clamp(-INPUT_LIMIT, INPUT_LIMIT).view(*features.shape[:2], -1)
 

@@ -91,4 +91,4 @@ def _loss(logits: Tensor, tags: Tensor, minibatch: Minibatch, product: int) -> T
         nn.functional.cross_entropy(found, gold.flatten(), ignore_index=ABSENT, reduction="sum")
         for found, gold in ((logits[:, FIRST_ROLE:], minibatch.roles), (tags.flatten(0, 1), minibatch.tags))
     )
-    return central + 0.3 * valid + 0.4 * role + 0.2 * tag
+    return central + 0.3 * valid + 0.7 * role + 0.2 * tag

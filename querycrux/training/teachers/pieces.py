@@ -1,0 +1,28 @@
+"""Word vectors from a pretrained encoder's own pieces, so that the small models know words that no row holds."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from querycrux.training.teachers.meaning import embed, open_encoder
+
+DIMENSIONS = 96
+_WHOLE_WORD = re.compile("[a-z]{3,}")
+
+
+def pretrained_vectors(words: Sequence[str], encoder: str | None, add_own: bool) -> tuple[list[str], np.ndarray] | None:
+    """The words, then with `add_own` the encoder's own, and a unit vector for each. None if there is no encoder."""
+    if not encoder or not (loaded := open_encoder(encoder)):
+        return None
+    tokenizer, model = loaded
+    pieces = sorted(tokenizer.get_vocab().items(), key=lambda piece: piece[1]) if add_own else []
+    every = list(dict.fromkeys([*words, *(piece for piece, _ in pieces if _WHOLE_WORD.fullmatch(piece))]))
+    table = model.get_input_embeddings().weight.detach().numpy()
+    subwords = tokenizer(every, add_special_tokens=False)["input_ids"]
+    vectors = np.stack([table[ids or [tokenizer.unk_token_id]].mean(0) for ids in subwords])
+    import os
+    if os.environ.get("FULL"): vectors = embed(every, encoder)
+    vectors = vectors - vectors.mean(0)
+    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:]
+    return every, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
