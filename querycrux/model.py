@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import lru_cache
 from os import PathLike
@@ -14,6 +14,7 @@ from querycrux.base.errors import ModelError, QueryError
 from querycrux.base.examples import Domain
 from querycrux.catalog.terms import Lexicon
 from querycrux.result import Result
+from querycrux.search.describe import describe
 from querycrux.steps.assemble import Assemble
 from querycrux.steps.batch import Batch, Step, Stored
 from querycrux.steps.categorize import Categorize
@@ -79,6 +80,10 @@ class Model:
             results.update(zip(chosen, self.run([texts[at] for at in chosen], today).results, strict=True))
             done += len(chosen)
         return list(map(results.__getitem__, range(len(texts))))
+
+    def describe(self, products: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        """For each of the catalogue's rows, a JSON object to index beside it."""
+        return describe(self, products)
 
     def run(self, texts: Sequence[str], today: date | None = None, explained: bool = False) -> Batch:
         """All that the steps find in checked queries, where `parse` keeps only the results."""

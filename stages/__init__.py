@@ -1,6 +1,7 @@
 """One thin module per DVC stage: read, call the library, write."""
 
 import gc
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from querycrux.training.data.store import NOT_NEEDED, read_json
 from querycrux.training.params import Params, load_params
 
 OUT = Path("out")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # spinning threads are several times slower beside other work
 
 
 def read_domain() -> Domain:

@@ -12,7 +12,7 @@ from querycrux.training.params import Params
 
 ENOUGH_ROWS = 500
 PARTS = [
-    *("match/lexicon.*", "embed/words.npz", "train_crf/*.npz", "train_crf/*.onnx", "train_crf/patterns.json"),
+    *("ingest/codes.npy", "match/lexicon.*", "embed/words.npz", "train_crf/*.npz", "train_crf/*.onnx", "train_crf/patterns.json"),
     *("train_intent/*", "spell/*", "categorize/*", "numbers/*"),
 ]
 
@@ -32,6 +32,7 @@ def calibrate(params: Params, out: Path) -> None:
         "labels": labels,
         "is_shop": is_shop,
         "trims": True,
+        "mends_sizes": True,
         "features": features,
         **params.package.model_dump(),
         "calibration": UNCALIBRATED.tolist(),

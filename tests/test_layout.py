@@ -43,3 +43,8 @@ def test_the_runtime_imports_no_training_library_and_switches_telemetry_off():
         "print(heavy & set(sys.modules), os.environ['DVC_NO_ANALYTICS'])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, env={}).split() == ["set()", "1"]
+
+
+def test_serving_leaves_the_host_programs_modules_alone():
+    code = "import querycrux.cli.main, querycrux.server.app, scipy.linalg; print(scipy.linalg.det([[2]]))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "2.0"

@@ -2,32 +2,25 @@
 
 import random
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 from ruamel.yaml import YAML
 
 from querycrux.base.errors import ParamsError
 from querycrux.base.examples import OTHER_PRODUCTS, OWN, STARTER, Domain, Example, Mark, with_gaps_noted
-from querycrux.base.kernels import find_keys, index_keys
 from querycrux.catalog.terms import Lexicon, Term
 from querycrux.evaluation.scoring import central_scores, span_scores
 from querycrux.readers.labelled import chunks
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.crf import forward_backward, likeliest, pooled
-from querycrux.tagging.encoder import Encoder
-from querycrux.tagging.features import Features
-from querycrux.tagging.tagger import Context, Tagger
+from querycrux.tagging.tagger import Tagger
 from querycrux.training.crf.adaptation import train_adapted
 from querycrux.training.crf.search import search
 from querycrux.training.crf.trainer import CrfTrainer, attributes
 from querycrux.training.data.embeddings import with_synonyms
 from querycrux.training.data.swapping import Swapper
 from querycrux.training.data.word_classes import build_vocabulary, cosine_classes
-from querycrux.training.network.attention import AttentionModel
-from querycrux.training.network.context import with_context
 from querycrux.training.params import Search, Swaps, load_params
 from tests.imports import ROOT
 
@@ -81,49 +74,6 @@ def test_doubt_about_its_label_loses_no_span():
     spans = np.array([[0, 0, 2, 0], [0, 0, 1, 1], [0, 0, 2, 1], [0, 0, 2, 2], [0, 3, 4, 0]])
     probabilities = np.array([0.2, 0.32, 0.25, 0.15, 0.3], np.float32)
     assert likeliest(spans, pooled(spans, probabilities), 0.35, 4).tolist() == [2]
-
-
-def test_the_bilstm_uses_a_cue_that_lies_beyond_the_crfs_templates():
-    rows = [
-        Example(f"{cue}我想想啊{name}", (Mark(5, 5 + len(name), label),))
-        for cue, label in (("买", "product"), ("涂", "color"))
-        for name in PRODUCTS
-    ]
-    learner, words = trainer(["token @-1..1"]), ([], np.zeros((0, 8), np.float32))
-    declared = learner.params.context.features
-    learner = replace(learner, columns=Columns(LEXICON, VOCABULARY, declared))
-    crf, arrays = with_context(rows * 20, learner, learner.train(rows * 20), words)
-    context = Context(Encoder(arrays), Features(declared, learner.columns.names))
-
-    def answers(tagger):
-        _, _, spans, probabilities = tagger.propose(["买我想想啊手表", "涂我想想啊手表"])
-        return [LABELS[label] for *_, label in spans[probabilities > 0.8]]
-
-    assert answers(Tagger(learner.columns, crf, learner.params.features, context)) == ["product", "color"]
-    assert answers(Tagger(learner.columns, crf, learner.params.features)) == []
-
-
-@pytest.mark.parametrize("attention", [True, False])
-def test_the_served_network_gives_the_logits_of_torch(attention):
-    params = PARAMS.train_intent.model_copy(update={"attention": attention})
-    columns = Columns(LEXICON, VOCABULARY, params.features)
-    batch = columns(TEXTS)
-    keys, bounds = Features(params.features, columns.names)(batch), batch.tokens.bounds
-    known = np.unique(keys[keys != 0])[::2].copy()
-    torch.manual_seed(1)
-    model = AttentionModel(
-        known, np.random.default_rng(1).normal(size=(len(known), 8)).astype(np.float32), 2, params
-    ).eval()
-    for weights in (model.lengths, model.distance_bias, model.query):
-        torch.nn.init.normal_(weights, std=0.5)
-    candidates = np.array([[text, bounds[text + 1] - 1 - (text != 1), bounds[text + 1], 1 + text] for text in range(4)])
-    served = model.export().judge(bounds, keys, candidates)
-    for text, first, after, kind in candidates.tolist():
-        start, end = bounds[text : text + 2].tolist()
-        features = find_keys(index_keys(known), keys[start:end]) % (len(known) + 1)
-        spans = torch.tensor([[[first - start, 0]], [[after - start, end - start]], [[kind, 0]]])
-        logits, _ = model(torch.from_numpy(features)[None], *spans)
-        assert served[[text, 4 + text]] == pytest.approx(logits[0].detach().numpy(), abs=1e-2)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,10 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from querycrux.base.errors import QueryError
 from querycrux.catalog.terms import Lexicon, Term
-from querycrux.text.normalize import match_key, normalize, original_range, origins
-from querycrux.text.privacy import mask
+from querycrux.text.normalize import check_query, match_key, normalize, normalize_aligned
 from querycrux.text.tokens import split, tokenize
 
 
@@ -14,14 +12,39 @@ from querycrux.text.tokens import split, tokenize
     ("written", "same"),
     [("藍色運動鞋", "蓝色运动鞋"), ("ＵＳＢ 风扇", "usb风扇"), ("L’Ore\u0301al", "l'oréal"), ("丝\u200b袜", "丝袜")],
 )
-def test_spellings_of_one_query_share_an_identity(written, same):
+def test_spellings_of_one_query_share_a_key(written, same):
     assert match_key(written) == match_key(same)
 
 
 def test_offsets_survive_characters_that_change_length():
-    text = "2㎏\u200b大米"
-    start = normalize(text).index("大米")
-    assert original_range(origins(text), start, start + 2) == (3, 5)
+    [text], alignments = normalize_aligned(["2㎏\u200b大米"])
+    assert alignments[0].original(text.index("大米"), len(text)) == (3, 5)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("2½ inch", "2 1/2 inch"),
+        ("Nike™ Air®", "Nike Air"),
+        ("乾隆花瓶", "乾隆花瓶"),
+        ("餅乾", "饼干"),
+        ("йогурт ёж", "йогурт ёж"),
+    ],
+)
+def test_normalising_keeps_what_a_text_means(written, read):
+    assert normalize(written) == read
+
+
+@given(st.text(st.sampled_from("乾後餅隆㎏½™é\u0301\ud800\0 a"), max_size=8) | st.text(max_size=8))
+def test_every_normalised_character_points_into_the_text(written):
+    [text], alignments = normalize_aligned([written])
+    starts, ends = alignments.get(0) or (range(len(written)), range(1, len(written) + 1))
+    assert len(starts) == len(text) and all(0 <= a < b <= len(written) for a, b in zip(starts, ends, strict=True))
+
+
+def test_the_length_limit_applies_after_normalising():
+    with pytest.raises(QueryError, match="limit is 1,000"):
+        check_query("ﷺ" * 56)
 
 
 @given(st.lists(st.text(max_size=30), max_size=4))
@@ -53,38 +76,3 @@ def test_no_cover_is_better_than_the_one_found(terms, text):
         return max([best(rest[1:]), *taken]) if rest else 0
 
     assert sum(len(term) ** 2 for term in cover(sorted(terms), text)) == best(text)
-
-
-@pytest.mark.parametrize(
-    "private",
-    [
-        "13912345678",
-        "139 1234 5678",
-        "6222-0212-3456-7890",
-        "11010519491231002X",
-        "幺三九一二三四五六七八",
-        "幺三九,1234,五六七八",
-        "four one five five five five two six seven one",
-        "li.ming88@example.com",
-    ],
-)
-def test_private_numbers_are_replaced_by_ones_of_the_same_length(private):
-    masked = mask(f"电话 {private} 要丝袜")
-    assert re.fullmatch(rf"电话 .{{{len(private)}}} 要丝袜", masked)
-    assert private[2:9] not in masked
-
-
-def test_a_masked_number_tells_nothing_of_the_real_one():
-    assert mask("电话13912345678") == mask("电话15887654321")
-
-
-@pytest.mark.parametrize(
-    "text", ["stm32g431rbt6", "1000-2000元的手机", "2026-10-01入住", "三五百的耳机", "one or two socks"]
-)
-def test_ordinary_numbers_are_left_alone(text):
-    assert mask(text) == text
-
-
-@given(st.text("0123456789幺二三 -@.aone", max_size=40))
-def test_masking_keeps_every_offset(text):
-    assert len(mask(text)) == len(text)

@@ -55,9 +55,11 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Places
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if (found := super().load_overload(signature, context)) is None:
-            _say_why()
-        return found
+        with suppress(OSError):
+            if (found := super().load_overload(signature, context)) is not None:
+                return found
+        _say_why()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):

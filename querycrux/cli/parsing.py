@@ -14,7 +14,7 @@ from querycrux.answers import answer_all, json_lines
 from querycrux.base.batching import batched
 from querycrux.base.errors import QuerycruxError
 from querycrux.base.workers import Workers
-from querycrux.cli.options import CURRENT, Columns, ModelFolder, Project, Scheduler, named, training_extra, writing
+from querycrux.cli.options import CURRENT, Columns, Encoding, ModelFolder, Project, Scheduler, named, training_extra, writing
 from querycrux.model import load
 from querycrux.readers.files import Tally, files_under
 from querycrux.text.normalize import check_query
@@ -30,13 +30,14 @@ def parse(
     today: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The day that dates count from.")] = None,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores and attention, as JSON.")] = False,
     columns: Columns = [],
+    encoding: Encoding = "auto",
     scheduler: Scheduler = None,
 ) -> None:
     """Parse queries. Prints JSON Lines when piped."""
     if bool(queries) == bool(source):
         raise BadParameter("give either queries or --input")
     opened, day = load(model), today and today.date()
-    rows = _rows(source, named(columns), output) if source else queries or []
+    rows = _rows(source, named(columns), encoding, output) if source else queries or []
     if queries and len(queries) == 1:
         check_query(queries[0])
     if not output and not explain and sys.stdout.isatty():
@@ -53,6 +54,7 @@ def evaluate(
     file: Annotated[Path, Argument(exists=True, dir_okay=False, help="Any labelled file.")],
     model: ModelFolder = CURRENT,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    encoding: Encoding = "auto",
 ) -> None:
     """Score a model on a labelled file."""
     from querycrux.base.examples import with_gaps_noted
@@ -61,7 +63,7 @@ def evaluate(
     from querycrux.readers.labelled import read_labelled
 
     opened = load(model, overrides=False)
-    if not (rows := read_labelled(file, Tally())):
+    if not (rows := read_labelled(file, Tally(), encoding)):
         raise QuerycruxError(f"{file} has no labelled row: see docs/data.md for the formats")
     rows = with_gaps_noted(rows, opened.domain)
     scores = score(rows, opened.parse_many(row.text for row in rows), opened.domain)
@@ -83,13 +85,13 @@ def review(
         stream.writelines(row + "\n" for row in rows_to_review(project, count, at_random))
 
 
-def _rows(source: Path, columns: dict[str, str], output: Path | None) -> Iterator[str]:
+def _rows(source: Path, columns: dict[str, str], encoding: str, output: Path | None) -> Iterator[str]:
     from querycrux.readers.logs import read_queries
 
     files = files_under(source)
     if output and output.resolve() in map(Path.resolve, files):
         raise BadParameter("--output would overwrite the input: name another file")
-    return (query for file in files for query in read_queries(file, columns))
+    return (query for file in files for query in read_queries(file, columns, encoding))
 
 
 COMMANDS = [parse, evaluate, review]

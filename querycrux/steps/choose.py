@@ -29,7 +29,7 @@ class Choose:
         keep_marks(batch, self._manifest, decision.ranks, decision.confidences, decision.roles)
         for at, central in enumerate(batch.centrals):
             if central and central is not batch.marks[at][0]:
-                _doubt_devices(batch.marks[at], central)
+                doubt_devices(batch.marks[at], central)
         if batch.explanations and attention:
             candidates = (candidate for explanation in batch.explanations for candidate in explanation["candidates"])
             for span, candidate in enumerate(candidates):
@@ -40,7 +40,7 @@ class Choose:
                 explanation["no_product"] = round(1 - share, 3)
 
 
-def _doubt_devices(marks: list[Mark], central: Mark) -> None:
+def doubt_devices(marks: list[Mark], central: Mark) -> None:
     """An unsure model before the product is taken as a device to fit, and so is an unsure brand before such a model.
 
     The two mistakes aren't equal: a needless `fits` only boosts, and a phone's brand as a filter hides its cases.

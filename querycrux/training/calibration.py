@@ -46,18 +46,18 @@ def fit_calibration(model: Model, rows: Sequence[Example]) -> Floats:
     judged = np.array([(OTHER_PRODUCTS if m.label == PRODUCT else m.label) not in row.unlabelled for row, m in pairs])
     is_valid = np.array([any(mark[:3] == gold[:3] for gold in row.marks) for row, mark in pairs])
     evidence = np.stack([logits[: len(spans), VALID], [log_odds(p) for p in proposed]], 1)
-    calibration[IS_VALID] = _fit_yes_or_no(IS_VALID, evidence[judged], is_valid[judged], weights[texts[judged]])
+    calibration[IS_VALID] = fit_yes_or_no(IS_VALID, evidence[judged], is_valid[judged], weights[texts[judged]])
 
     centrals, heads, shares, *_ = decide(proposals, logits, product, calibration, brevity=0.0)
     answered = np.flatnonzero(centrals >= 0)
     is_right = np.array([names_central(rows[text], *marks[centrals[text]][:2]) for text in answered.tolist()], bool)
     evidence = np.array([[log_odds(heads[text]), log_odds(shares[centrals[text]])] for text in answered]).reshape(-1, 2)
-    calibration[IS_RIGHT] = _fit_yes_or_no(IS_RIGHT, evidence, is_right, weights[answered])
+    calibration[IS_RIGHT] = fit_yes_or_no(IS_RIGHT, evidence, is_right, weights[answered])
     calibration[IS_RIGHT, -1] -= CAUTION
     return calibration
 
 
-def _fit_yes_or_no(question: int, evidence: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def fit_yes_or_no(question: int, evidence: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return _fit(question, evidence, np.arange(len(truth)), truth, ~truth, weights)
 
 

@@ -40,11 +40,12 @@ def _from_format_1(folder: Path, manifest: dict[str, Any]) -> None:
     labels = read_arrays(folder / CRF_FILE)["labels"].tolist()
     if manifest["is_shop"]:
         _export_attention(read_arrays(folder / "intent.npz"), len(labels), folder)
+        _add_numbers(manifest["language"], folder)
     if manifest["features"]["context"]:
         _export_context(read_arrays(folder / "context.npz"), folder)
     parts = sorted(file for file in folder.iterdir() if file.suffix in (".npz", ".onnx") or file.name in _TEXT_PARTS)
     files = {part.name: checksum(part) for part in parts if part.name not in _FORMAT_1_ONLY}
-    added = {"format": FORMAT, "labels": labels, "trims": False, "files": files}
+    added = {"format": FORMAT, "labels": labels, "trims": False, "mends_sizes": False, "files": files}
     added["values"] = with_end_dates(manifest["values"])
     write_json(draft := folder / f"{MANIFEST}.part", manifest | added)
     draft.replace(folder / MANIFEST)
@@ -53,6 +54,13 @@ def _from_format_1(folder: Path, manifest: dict[str, Any]) -> None:
 def with_end_dates(values: dict[str, str]) -> dict[str, str]:
     """The hotel starter's check-out is now read from its check-in."""
     return {label: "end_date" if (label, kind) == ("leave_time", "date") else kind for label, kind in values.items()}
+
+
+def _add_numbers(language: str, folder: Path) -> None:
+    """Format 1 found budgets by rule. The classifier that replaces the rules needs none of the user's data."""
+    from querycrux.training.numbers.fitting import train_numbers
+
+    train_numbers(language, folder)
 
 
 def _embeddings(arrays: Arrays) -> Arrays:

@@ -1,7 +1,7 @@
 """Labelled rows made ready for training: normalised, masked, split, and told apart by what they label."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import pairwise
@@ -16,7 +16,7 @@ from querycrux.training.data.sampling import stable_random
 LONGEST_GAP = 8  # tokens between two items; further apart, a second name is likelier to mean the same thing
 
 
-def normalized(example: Example) -> Example:
+def normalized(example: Example, codes: Container[str] = ()) -> Example:
     [text], alignments = normalize_aligned([example.text])
     marks = example.marks
     if alignments:
@@ -25,7 +25,7 @@ def normalized(example: Example) -> Example:
         marks = tuple(mark for mark in moved if mark.start < mark.end)
     start, end = trimmed(text)
     kept = (mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start) for mark in marks)
-    return replace(example, text=mask(text[start:end]), marks=tuple(mark for mark in kept if mark.start < mark.end))
+    return replace(example, text=mask(text[start:end], codes), marks=tuple(mark for mark in kept if mark.start < mark.end))
 
 
 def find_domain(examples: Sequence[Example], term_labels: Sequence[str], declared: str) -> Domain:
