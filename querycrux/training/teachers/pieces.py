@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from querycrux.training.teachers.meaning import embed, open_encoder
+from querycrux.training.teachers.meaning import open_encoder
 
 DIMENSIONS = 96
 _WHOLE_WORD = re.compile("[a-z]{3,}")
@@ -21,8 +21,6 @@ def pretrained_vectors(words: Sequence[str], encoder: str | None, add_own: bool)
     table = model.get_input_embeddings().weight.detach().numpy()
     subwords = tokenizer(every, add_special_tokens=False)["input_ids"]
     vectors = np.stack([table[ids or [tokenizer.unk_token_id]].mean(0) for ids in subwords])
-    import os
-    if os.environ.get("FULL"): vectors = embed(every, encoder)
     vectors = vectors - vectors.mean(0)
     vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:]
     return every, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
