@@ -1,4 +1,4 @@
-"""A small shop's own files, through init, train, a retrain, the gate and a rollback. The tests run in order."""
+"""A small shop's own files, through init, train and a retrain. The tests run in order."""
 
 import json
 import shutil
@@ -10,7 +10,6 @@ from openpyxl import Workbook
 import querycrux
 from querycrux.project.create import override_params
 from querycrux.project.layout import dvc, git
-from querycrux.project.releases import Releases
 from tests.manual import follow
 from tests.projects import run, write
 
@@ -71,11 +70,6 @@ def test_logs_never_enter_git(shop):
     assert "data/logs" not in git(shop, "ls-files") and "dvc.lock" in git(shop, "ls-files")
 
 
-def test_a_second_retrain_at_once_says_that_it_is_busy(shop):
-    with Releases(shop).locked("retrain"):
-        assert "busy" in run("train", shop, expect=4).stderr
-
-
 def test_a_blank_log_stops_the_retrain_and_the_served_model_stays(shop):
     version, log = current(shop).version, (shop / "data/logs/searches.csv").rename(shop / "searches.csv")
     blank = write(shop / "data/logs/blank.txt", "", "  ")
@@ -106,22 +100,6 @@ def test_the_manuals_commands_and_examples_run(shop, tmp_path):
         "黑色丝袜"
     ]
     assert "Rolled back" in said["querycrux rollback my-shop"] and "pushed" in said["dvc push"]
-
-
-def test_a_rollback_holds_against_the_same_candidate(shop):
-    first, second = (release.record["version"] for release in Releases(shop).all())
-    write(shop / "overrides.txt", "[跑鞋](product/other)[鞋垫子](product)")
-    run("rollback", shop)
-    assert "rolled back" in run("train", shop, expect=3).stderr
-    assert current(shop).version == first and current(shop).parse("跑鞋鞋垫子").central.confidence == 1
-    assert f"{second}  rolled back" in run("models", shop).stdout
-
-
-def test_the_gate_refuses_a_degraded_candidate(shop):
-    version = current(shop).version
-    override_params(shop, {"package": {"threshold": 0.99}})
-    assert "span_f1 falls" in run("train", shop, expect=3).stderr
-    assert current(shop).version == version
 
 
 def test_a_clone_restores_the_data_from_a_remote_and_rebuilds_the_model_without_the_logs(shop, tmp_path):

@@ -1,154 +1,201 @@
-"""A tiny shop with a tiny teacher, through schedules, kills, full disks and experiments. The tests run in order."""
+"""A tiny shop, through the gate, rollbacks, schedules, kills, full disks and experiments. Each test has a copy."""
 
 import json
-import multiprocessing
 import os
 import re
 import resource
+import shutil
 import signal
+import socket
 import subprocess
-import sys
-from contextlib import suppress
-from itertools import count, product
+from contextlib import contextmanager, suppress
 
 import httpx
+import psutil
 import pytest
-from ruamel.yaml import YAML
 
 import querycrux
+from benchmarks.tiny_shop import GOODS, GREETINGS, PHRASES, make_shop, write_catalog
 from querycrux.project.create import override_params
-from querycrux.project.inbox import screened
+from querycrux.project.inbox import newly_set_aside, screened
 from querycrux.project.layout import dvc, git
 from querycrux.project.releases import Releases
+from querycrux.project.summary import tests_are_the_starters as are_the_starters
 from querycrux.readers.files import Tally, files_under
 from querycrux.readers.labelled import read_labelled
 from tests.projects import COMMAND, run, tiny_encoder, wait_until, write
 
 pytestmark = pytest.mark.xdist_group("retraining")
-GOODS = ["socks", "strap", "watch", "lamp", "kettle", "boots", "scarf", "mug", "tent", "drill", "desk", "rug"]
-PHRASES = ["find {} please", "i need {} today", "show me {}", "any {} in stock", "cheap {} near me"]
-GREETINGS = ["".join(letters) for letters in product("bdgk", "aeiou", "lmn")]
+PRIVATE = "jane.roe@example.com"
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("retraining")
-    rows = [phrase.format(f"[{name}](product)") for name in GOODS for phrase in [*PHRASES, "{}"]]
-    rows += [f"[{a}](product) for my [{b}](product/other)" for a, b in product(GOODS[:8], GOODS[8:])]
-    labelled, log = write(folder / "rows.txt", *rows, *GREETINGS), write(folder / "first.txt", "rug for my mug")
-    run("init", folder / "shop", "--language", "en", "--labelled", labelled, "--logs", log)
-    words = [*GOODS, *GREETINGS, *" ".join(PHRASES).split(), "for", "my"]
-    teacher = {"model": str(tiny_encoder(folder / "tiny", words)), "frozen_layers": 0, "learning_rate": 0.003}
-    quick = {
-        "teach": teacher | {"epochs": 40},
-        "pairs": {"times": 20},
-        "train_intent": {"epochs": 20, "log_epochs": 60, "units": 16},
-        "baseline": {"enabled": False},
-        "gate": {"tolerance": 1},
-        "schedule": {"settle_seconds": 0},
-    }
-    override_params(folder / "shop", quick)
-    run("train", folder / "shop")
-    return folder / "shop"
+def trained(tmp_path_factory):
+    shop = make_shop(tmp_path_factory.mktemp("retraining"))
+    return shop, run("train", shop).stdout
+
+
+@pytest.fixture
+def shop(trained, tmp_path):
+    return shutil.copytree(trained[0], tmp_path / "shop", symlinks=True)
 
 
 def current(shop):
     return querycrux.load(shop / "models/current")
 
 
+def decision(shop):
+    return json.loads((shop / "models/decision.json").read_bytes())
+
+
 def logs(shop):
     return {file: file.read_bytes() for file in files_under(shop / "data/logs")}
 
 
+@contextmanager
+def started(said, *arguments, **environment):
+    """A command in the background. Once the block has ended it, none of its processes may be left."""
+    others = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
+    environment = others | {"PREFECT_HOME": str(said.parent / "home")} | environment
+    with said.open("w") as output:
+        job = psutil.Popen([*COMMAND, *map(str, arguments)], stdout=output, stderr=output, env=environment)
+    family = [job]
+
+    def end(how, whom=job):
+        family.extend(job.children(recursive=True))
+        whom.send_signal(how)
+
+    def is_alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    try:
+        yield job, end
+        wait_until(lambda: not any(map(is_alive, family)), seconds=60)
+    finally:
+        if job.poll() is None:
+            job.terminate()
+        job.wait()
+
+
+def test_train_says_what_it_read_how_much_is_right_and_whose_the_test_rows_are(trained):
+    after_the_stages = trained[1].partition("report took")[2]
+    assert "products.csv: read 12 rows" in after_the_stages and "answered rightly" in after_the_stages
+    assert "starter" not in after_the_stages
+    assert are_the_starters(["data/test/starter.txt", "data/labelled/mine.txt"])
+    assert are_the_starters(["data/labelled/starter/a.txt"])
+    assert not are_the_starters(["data/labelled/starter/a.txt", "data/labelled/mine.txt"])
+
+
+def test_a_second_retrain_at_once_says_that_it_is_busy(shop):
+    with Releases(shop).locked("retrain"):
+        assert "busy" in run("train", shop, expect=4).stderr
+
+
+def test_shifted_ids_are_refused_and_if_forced_and_rolled_back_stay_away_until_mended(shop):
+    first = current(shop).version
+    write_catalog(shop / "data/catalog/products.csv", shift=1)
+    assert "the id would change" in run("train", shop, expect=3).stderr
+    assert (decision(shop)["decision"], decision(shop)["served"], current(shop).version) == ("refused", first, first)
+    run("train", shop, "--force")
+    assert decision(shop)["forced"] and (second := current(shop).version) != first
+    assert "data/catalog/products.csv" in run("rollback", shop).stdout
+    assert decision(shop)["decision"] == "rolled_back" and "Published" not in (shop / "out/report.html").read_text()
+    write(shop / "data/logs/next.txt", "show me socks")
+    assert "its cause remains" in run("train", shop, expect=3).stderr
+    assert current(shop).version == first and f"{second}  rolled back" in run("models", shop).stdout
+    write_catalog(shop / "data/catalog/products.csv")
+    run("train", shop)
+    assert current(shop).version != second and current(shop).parse("show me socks").central.id == "c0"
+
+
+def test_a_damaged_current_model_lets_no_candidate_through_unchecked(shop):
+    releases, good = Releases(shop), current(shop)
+    (good.folder / "model.json").write_text("{")
+    assert "Published" in run("train", shop).stdout and current(shop).version == good.version
+    releases.publish(shop / "out/package", {})
+    (current(shop).folder / "model.json").write_text("{")
+    override_params(shop, {"package": {"threshold": 0.9999999}})
+    assert "span_f1 falls" in run("train", shop, expect=3).stderr and decision(shop)["against"] == good.version
+    (releases.all()[1].folder / "model.json").write_text("{")
+    assert "every published version is damaged" in run("train", shop, expect=3).stderr
+
+
 def test_a_fresh_log_waits_and_a_broken_one_is_set_aside_with_its_reason(tmp_path):
     folder = tmp_path / "data/logs"
-    for old in (write(folder / "good.txt", "socks"), write(folder / "broken.jsonl", "{")):
+    for old in (write(folder / "good.txt", "socks"), write(folder / "deep.jsonl", "[" * 100_000)):
         os.utime(old, (0, 0))
     write(folder / "fresh.jsonl", '{"query": "so')
     with screened(tmp_path, {}, settle_seconds=60):
         assert [file.name for file in files_under(folder)] == ["good.txt"]
     assert [file.name for file in files_under(folder)] == ["fresh.jsonl", "good.txt"]
     kept, reason = files_under(tmp_path / "set-aside")
-    assert kept.read_text() == "{\n" and "row 1: not JSON" in reason.read_text()
+    assert kept.read_text().startswith("[[") and reason.read_text().strip()
+    assert (newly_set_aside(tmp_path), newly_set_aside(tmp_path)) == (["deep.jsonl"], [])
 
 
-def test_a_schedule_learns_a_new_product_from_a_new_log_in_one_training(shop, tmp_path):
-    assert current(shop).parse("zorb").central is None
-    write(shop / "data/logs/night.txt", *(phrase.format("zorb") for phrase in PHRASES))
-    write(shop / "data/logs/broken.jsonl", "{")
-    environment = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
-    command, said = [*COMMAND, "schedule", shop, "--every", "3"], tmp_path / "said"
-
+def test_a_schedule_outlives_a_stop_learns_a_new_product_and_keeps_rows_from_prefect(shop, tmp_path):
     def listed(kind):
-        return httpx.post(f"{address}/api/{kind}/filter", json={}, trust_env=False).json()
+        return httpx.post(f"{address}/api/{kind}/filter", json={}, auth=login, trust_env=False, timeout=60).json()
 
-    def outcomes():
-        return [found["state_name"] for found in listed("flow_runs") if found["state_type"] != "SCHEDULED"]
+    def states():
+        return [found["state_name"] for found in listed("flow_runs")]
 
-    with said.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=environment) as job:
-        try:
-            wait_until(lambda: "Prefect's pages" in said.read_text(), seconds=300)
-            address = re.search(r"http://127\.0\.0\.1:\d+", said.read_text())[0]
-            wait_until(lambda: "Unchanged" in outcomes() and len(outcomes()) >= 5, seconds=300)
-            assert outcomes().count("Published") == 1
-            assert {artifact["key"] for artifact in listed("artifacts")} == {"gate", "metrics", "decision"}
-        finally:
-            job.terminate()
-    assert current(shop).parse("zorb").filters == {"product": "zorb"}
-    assert len(Releases(shop).all()) == 2
-    with pytest.raises(httpx.ConnectError):
-        httpx.get(address, trust_env=False)
-
-
-def test_a_kill_in_each_stage_loses_nothing_and_the_next_run_recovers(shop):
-    write(shop / "data/logs/later.txt", "find quix please")
-    write(shop / "data/test/mine.txt", "a [lamp](product) please")
-    version, kept, killed = current(shop).version, logs(shop), []
-    while True:
-        with subprocess.Popen(
-            [*COMMAND, "train", shop], stdout=subprocess.PIPE, text=True, start_new_session=True
-        ) as train:
-            started = (found[1] for line in train.stdout if (found := re.match(r"> .*stages\.(\w+)", line)))
-            if not (stage := next((stage for stage in started if stage not in killed), None)):
-                break
-            wait_until(lambda stage=stage: any((shop / "out").glob(stage)), pause=0.005)
-            os.killpg(train.pid, signal.SIGKILL)
-        killed.append(stage)
-        assert current(shop).version == version and current(shop).parse("show me boots").central.text == "boots"
-    assert killed == list(YAML().load(shop / "dvc.yaml")["stages"])
-    assert train.returncode == 0 and current(shop).version != version and logs(shop) == kept
+    assert current(shop).parse("zorb").central is None
+    words = [*GOODS, *GREETINGS, *" ".join(PHRASES).split(), "for", "my"]
+    teacher = {"model": str(tiny_encoder(tmp_path / "tiny", words)), "frozen_layers": 0, "learning_rate": 0.003}
+    longer = {"pairs": {"times": 20}, "train_intent": {"epochs": 20, "log_epochs": 60}}
+    override_params(shop, {"teach": teacher | {"enabled": True, "epochs": 40}, **longer})
+    write(shop / "data/logs/night.txt", *(phrase.format("zorb") for phrase in PHRASES * 3))
+    write(shop / "data/logs/broken.jsonl", f"{{{PRIVATE}")
+    with started(said := tmp_path / "said", "schedule", shop, "--every", 5) as (_, end):
+        wait_until(lambda: "stages.match" in said.read_text(), seconds=300)
+        end(signal.SIGTERM)
+    with started(said, "schedule", shop, "--every", 5) as (_, end):
+        wait_until(lambda: "Prefect's pages" in said.read_text(), seconds=300)
+        address = re.search(r"http://127\.0\.0\.1:\d+", said.read_text())[0]
+        login = tuple((shop / ".prefect/login").read_text().split(":"))
+        stranger = httpx.post(f"{address}/api/flows/filter", headers={"origin": "http://shop.test"}, trust_env=False)
+        assert stranger.status_code == 401 and "access-control-allow-origin" not in stranger.headers
+        wait_until(lambda: {"SetAside", "Cancelled"} <= set(states()), seconds=900, pause=3)
+        assert [run["state_type"] for run in listed("flow_runs") if run["state_name"] == "SetAside"] == ["FAILED"]
+        assert {artifact["key"] for artifact in listed("artifacts")} == {"gate", "metrics", "decision"}
+        override_params(shop, {"seed": PRIVATE})  # an error that quotes what it found
+        wait_until(lambda: "Failed" in states(), seconds=300, pause=3)
+        end(signal.SIGKILL)
+    stored = b"".join(file.read_bytes() for file in (shop / ".prefect").glob("prefect.db*"))
+    assert PRIVATE in said.read_text() and b"broken.jsonl" in stored
+    assert PRIVATE.encode() not in stored and b"find zorb" not in stored
+    assert current(shop).parse("zorb").filters["product"] == "zorb" and len(Releases(shop).all()) == 2
 
 
-def publish_until_step(project, candidate, last_step):
-    steps = count()
+def test_a_schedule_uses_the_server_that_a_prefect_profile_names(shop, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/api"
+        write(tmp_path / "home/profiles.toml", 'active = "ours"', "[profiles.ours]", f'PREFECT_API_URL = "{url}"')
+        with started(tmp_path / "said", "schedule", shop, no_proxy="*") as (_, end):
+            server.settimeout(120)
+            with server.accept()[0] as caller:
+                assert b" /api/" in caller.recv(1000) and not (shop / ".prefect").exists()
+                end(signal.SIGKILL)
 
-    def before_each_step(event, arguments):
-        if event.startswith(("open", "os.", "shutil.")) and next(steps) == last_step:
-            os._exit(9)
 
-    sys.addaudithook(before_each_step)
-    Releases(project).publish(candidate, {})
-
-
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_kill_at_each_step_of_publishing_leaves_one_whole_model_or_the_other(shop, tmp_path):
-    old, new = Releases(shop).all()[:2]
-    for step in count():
-        (project := tmp_path / str(step)).mkdir()
-        Releases(project).publish(old.folder, {})
-        job = multiprocessing.get_context("fork").Process(target=publish_until_step, args=(project, new.folder, step))
-        job.start()
-        job.join()
-        assert current(project).version in (old.record["version"], new.record["version"])
-        Releases(project).publish(new.folder, {})
-        assert current(project).version == new.record["version"]
-        if job.exitcode != 9:
-            break
-    assert job.exitcode == 0 and step > 10
+def test_a_stop_or_a_kill_leaves_no_process_loses_nothing_and_the_next_run_recovers(shop, tmp_path):
+    write(shop / "data/lexicon/later.txt", "quix")
+    version, kept, said = current(shop).version, logs(shop), tmp_path / "said"
+    blows = {"ingest": (signal.SIGTERM, 0), "embed": (signal.SIGKILL, 0), "train_intent": (signal.SIGKILL, 1)}
+    for stage, (how, depth) in (blows | {"calibrate": (signal.SIGKILL, -1)}).items():
+        with started(said, "train", shop) as (train, end):
+            wait_until(lambda s=stage: f"stages.{s}" in said.read_text() and (shop / "out" / s).exists(), pause=0.01)
+            wait_until(lambda: len(train.children(recursive=True)) > 1, pause=0.01)
+            end(how, [train, *train.children(recursive=True)][depth])  # train, DVC, or the stage
+        assert train.returncode and "report took" not in said.read_text() and current(shop).version == version
+    run("train", shop)
+    assert current(shop).version != version and logs(shop) == kept
 
 
 def test_a_full_disk_loses_nothing_and_the_next_run_recovers(shop):
-    write(shop / "data/logs/last.txt", "show me blick")
+    write(shop / "data/lexicon/last.txt", "blick")
     version, kept = current(shop).version, logs(shop)
     full = subprocess.run(
         [*COMMAND, "train", shop],

@@ -1,13 +1,21 @@
 """The teach stage, with a tiny encoder built here."""
 
+import os
+import socket
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
+import torch
 
 from querycrux.base.errors import ParamsError
 from querycrux.base.examples import ATTRIBUTE_ROLES, LOG, OTHER_PRODUCTS, Domain, Example, Mark
+from querycrux.training.data.store import read_examples
 from querycrux.training.params import load_params
 from querycrux.training.teachers.encoder import Teacher
+from querycrux.training.teachers.hub import REVISIONS
+from querycrux.training.teachers.int8 import Int8Linear
 from querycrux.training.teachers.labelling import taught_by_teacher
 from tests.imports import ROOT
 from tests.projects import tiny_encoder
@@ -79,3 +87,33 @@ def test_a_teacher_that_cannot_be_had_gives_the_three_remedies(params, tmp_path)
     (tmp_path / "empty").mkdir()
     with pytest.raises(ParamsError, match=r"teach\.model at a folder.*HF_ENDPOINT.*teach\.enabled"):
         Teacher(params.model_copy(update={"model": "./empty"}), SHOP)
+
+
+def test_a_cached_teacher_is_loaded_at_its_pinned_revision_without_asking_the_hub(tmp_path):
+    name = "FacebookAI/roberta-base"
+    tiny_encoder(tmp_path / f"hub/models--{name.replace('/', '--')}/snapshots/{REVISIONS[name]}", "ab")
+    code = f"from querycrux.training.teachers.hub import pretrained; print(pretrained({name!r})[1].config.hidden_size)"
+    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
+        address = f"http://127.0.0.1:{silent_hub.getsockname()[1]}"
+        environment = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": address, "no_proxy": "*"}
+        assert subprocess.check_output([sys.executable, "-c", code], env=environment, timeout=300).split() == [b"32"]
+        silent_hub.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            silent_hub.accept()
+
+
+def test_a_deleted_logs_labels_are_forgotten(params, tmp_path):
+    quick = params.model_copy(update={"epochs": 1})
+    for rows in (UNSEEN, UNSEEN[:1]):
+        taught_by_teacher(TRAIN, logs(rows), [], SHOP, quick, seed=1)
+    (kept,) = tmp_path.glob(".cache/teachers/*/*.parquet")
+    assert [row.text for row in read_examples(kept)] == [UNSEEN[0].text]
+
+
+@torch.no_grad()
+def test_an_int8_layer_is_near_the_exact_one_and_ignores_the_rest_of_its_batch():
+    torch.manual_seed(0)
+    layer, rows = torch.nn.Linear(64, 48), torch.randn(5, 3, 64) * torch.logspace(-2, 2, 5)[:, None, None]
+    quick, exact = Int8Linear(layer), layer(rows)
+    assert ((quick(rows) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
+    assert torch.equal(quick(rows[:1]), quick(rows)[:1])

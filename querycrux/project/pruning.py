@@ -18,6 +18,7 @@ from querycrux.training.data.store import CACHE
 
 _HASH = re.compile(r"\b[0-9a-f]{32}\b(?:\.dir)?")
 _LOCKS, _ADDED = "*dvc.lock", "*.dvc"
+_HISTORY = ["log", "--all", "--reflog", "--full-history", "-m", "--root", "--raw", "--no-abbrev", "--format="]
 
 
 def prune(project: Path, keep: int) -> None:
@@ -26,6 +27,7 @@ def prune(project: Path, keep: int) -> None:
     releases.prune(keep)
     if not is_dvc_running(project) and _has_own_cache(project):
         locks = [release.record.get("dvc_lock", "") for release in releases.all()]
+        locks += _texts([project / "dvc.lock", *project.glob(".dvc/tmp/exps/*/*/dvc.lock")])
         _sweep(project, [*locks, *_ever_tracked(project, _LOCKS, _ADDED)])
 
 
@@ -45,50 +47,37 @@ def purge(project: Path) -> bool:
 
 def _has_own_cache(project: Path) -> bool:
     """A cache that is linked or configured to lie elsewhere may serve other projects too."""
-    configs = [file.read_text(encoding="utf-8") for file in (project / ".dvc").glob("config*")]
+    configs = _texts(project.glob(".dvc/config*"))
     return not (project / ".dvc/cache").is_symlink() and not any(re.search(r"(?m)^\s*dir\s*=", c) for c in configs)
 
 
 def _ever_tracked(project: Path, *patterns: str) -> list[str]:
     """The text of those files in the workspace, the index, and every commit, stash and experiment."""
     names = git(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns).split("\0")
-    files = [project / name for name in (*names, "dvc.lock")] + list(project.glob(".dvc/tmp/exps/*/*/dvc.lock"))
-    history = git(
-        project,
-        "log",
-        "--all",
-        "--reflog",
-        "-m",
-        "--full-history",
-        "--raw",
-        "--no-abbrev",
-        "--format=",
-        "--",
-        *patterns,
-    )
-    blobs = set(
-        re.findall(r"\b[0-9a-f]{40,64}\b", history + " " + git(project, "ls-files", "--stage", "--", *patterns))
-    )
-    shown = subprocess.run(
-        ["git", "cat-file", "--batch"], input="\n".join(blobs).encode(), cwd=project, capture_output=True, check=True
-    )
-    contents = [shown.stdout, *(file.read_bytes() for file in files if file.is_file())]
-    return [content.decode(errors="replace") for content in contents]
+    listings = (git(project, *command, "--", *patterns) for command in (_HISTORY, ["ls-files", "--stage"]))
+    blobs = "\n".join({blob for listing in listings for blob in re.findall(r"\b[0-9a-f]{40,64}\b", listing)})
+    shown = subprocess.check_output(["git", "cat-file", "--batch"], input=blobs.encode(), cwd=project)
+    return [shown.decode(errors="replace"), *_texts(project / name for name in names)]
+
+
+def _texts(files: Iterable[Path]) -> list[str]:
+    return [file.read_text(encoding="utf-8", errors="replace") for file in files if file.is_file()]
 
 
 def _sweep(project: Path, texts: Iterable[str]) -> None:
     """Deletes each cached file whose hash is in none of the texts, nor in a folder listing that they name."""
     cache = project / ".dvc/cache"
     stored = {file.parent.name + file.name: file for file in cache.glob("files/md5/*/*")}
-    needed = {name for text in texts for name in _HASH.findall(text)}
-    for listing in [name for name in needed if name.endswith(".dir") and name in stored]:
-        needed.update(_HASH.findall(stored[listing].read_text(encoding="utf-8", errors="replace")))
-    # Records of past runs go first, since DVC fails on one whose outputs are missing.
-    for run in list(cache.glob("runs/*/*/*")):
-        if not needed.issuperset(
-            _HASH.findall(run.read_text(encoding="utf-8", errors="replace").partition("\nouts:")[2])
-        ):
-            _delete(run if len(list(run.parent.iterdir())) > 1 else run.parent)
+    needed = set(_HASH.findall(" ".join(texts)))
+    listings = _texts(stored[name] for name in needed & stored.keys() if name.endswith(".dir"))
+    needed.update(_HASH.findall(" ".join(listings)))
+    # Records of past runs go first, since they would name outputs that are gone.
+    for run in list(cache.glob("runs/*/*")):
+        for attempt in list(run.iterdir()):
+            if not needed.issuperset(_HASH.findall("".join(_texts([attempt])).partition("\nouts:")[2])):
+                _delete(attempt)
+        if not any(run.iterdir()):
+            run.rmdir()
     for name in stored.keys() - needed:
         _delete(stored[name])
 
