@@ -4,6 +4,7 @@ The Prefect server may be somebody else's, so it is told only figures, file name
 prints can quote a row, and go to this machine's terminal alone.
 """
 
+import sys
 import traceback
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,7 +40,7 @@ def train_and_publish(project: Path) -> Outcome:
     try:
         return retrain(project, unattended=True)
     except Exception as error:
-        traceback.print_exception(error, limit=0 if isinstance(error, QuerycruxError) else None)
+        print(f"error: {error}" if isinstance(error, QuerycruxError) else traceback.format_exc(), file=sys.stderr)
         kind = PassingError if isinstance(error, BusyError | OSError) else RetrainError
         stand_in = kind(f"The retrain failed with {type(error).__name__}. `querycrux schedule` printed the details.")
     raise stand_in  # out here, so that the error is not chained to it

@@ -20,8 +20,9 @@ def match(params: Params, out: Path) -> None:
     lexicon = Lexicon.of(read_terms(OUT / "ingest/terms.parquet"))
     shards = sorted(OUT.glob("ingest/logs/*.parquet"))
     sample = sample_logs(shards, params.match)
+    products = pq.read_table(OUT / "ingest/products.parquet", columns=["id", "title"])
     with Workers() as workers:
-        click_map, held_out_clicks = read_clicks(shards, lexicon, workers)
+        click_map, held_out_clicks = read_clicks(shards, lexicon, workers, products)
         tagged = workers.map(partial(tag_logs, lexicon, click_map), batched(sample["text"].to_pylist(), SHARD_QUERIES))
         pq.write_table(pa.concat_tables([examples_table([]), *tagged]), out / "logs.parquet")
     lexicon.save(out)

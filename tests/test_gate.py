@@ -1,6 +1,7 @@
 """Each of the gate's rules, on answers made in memory."""
 
 import random
+from pathlib import Path
 from types import SimpleNamespace
 
 import pyarrow as pa
@@ -11,13 +12,16 @@ from querycrux.catalog.terms import Lexicon, Term
 from querycrux.evaluation.gate import Evidence, judge
 from querycrux.evaluation.significance import surely_falls
 from querycrux.result import Category, Filters, Result, Span
-from querycrux.training.data.clicks import count_votes, map_clicks
+from querycrux.training.data.clicks import count_votes, map_clicks, with_titles
 from querycrux.training.params import Gate
 
 PARAMS = Gate(tolerance=0.02, most_changed=0.1, least_queries=100)
 QUERIES = [f"red lamp for desk {number}" for number in range(400)]
 TRAFFIC = Evidence(traffic=dict.fromkeys(QUERIES, 3))
-RED, DESK = Span("color", "red", 0, 3, "red", "wanted", 0.99), Span("product", "desk", 13, 17, "desk", "other", 0.99)
+RED, DESK = (
+    Span("color", "red", 0, 3, "red", "wanted", 0.99, None, True),
+    Span("product", "desk", 13, 17, "desk", "other", 0.99),
+)
 LAMP = Span("product", "lamp", 4, 8, "lamp", "wanted", 0.99, "7", True)
 MARKS = Mark(0, 3, "color"), Mark(4, 8, "product"), Mark(13, 17, "product", "other")
 LIGHTING, CHEAP = Category("Home > Lighting", "7", 0.95), Filters(max=20)
@@ -44,6 +48,7 @@ def bare(text, spans=(LAMP,), **fields):
 def model(parse=answer, terms=()):
     return SimpleNamespace(
         parse_many=lambda texts: list(map(parse, texts)),
+        folder=Path("nowhere"),
         domain=Domain(["color", "product"], is_shop=True),
         lexicon=SimpleNamespace(terms={"product": terms}, meaning=lambda label, name: (name, "7", True)),
     )
@@ -61,7 +66,7 @@ FAULTS = [
     ("product", {"spans": (RED, DESK)}),
     ("id", {"spans": (RED, LAMP._replace(id="8"), DESK)}),
     ("id", {"categories": (LIGHTING._replace(id="8"),)}),
-    ("value", {"spans": (RED, LAMP._replace(known=False), DESK)}),
+    ("value", {"spans": (RED._replace(known=False), LAMP, DESK)}),
     ("value", {"spans": (RED, LAMP._replace(value="sofa"), DESK)}),
     ("category", {"categories": ()}),
     ("category", {"categories": (Category("Toys", "9", 0.6), LIGHTING)}),
@@ -166,3 +171,9 @@ def test_only_queries_that_three_searches_hold_are_listed():
     verdict = judge(model(bare), model(finds), Evidence(traffic={"jane roe": 2, "red lamp": 3}), PARAMS)
     assert verdict.changes == [("red lamp", 3, ["product"], "lamp, category_id: 7", "no product")]
     assert verdict.new_terms == ["red lamp"]
+
+
+def test_a_click_on_an_id_is_read_as_that_products_title():
+    products = pa.table({"id": ["", "p1"], "title": ["No id", "Ｂrass lamp"]})
+    clicks = pa.table({"click": ["p1", "Oak desk", "p2"]})
+    assert with_titles(clicks, products)["click"].to_pylist() == ["Brass lamp", "Oak desk", "p2"]

@@ -115,8 +115,11 @@ def test_a_damaged_current_model_lets_no_candidate_through_unchecked(shop):
     assert "Published" in run("train", shop).stdout and current(shop).version == good.version
     releases.publish(shop / "out/package", {})
     (current(shop).folder / "model.json").write_text("{")
-    override_params(shop, {"package": {"threshold": 0.9999999}})
-    assert "span_f1 falls" in run("train", shop, expect=3).stderr and decision(shop)["against"] == good.version
+    write(shop / "data/catalog/products.csv", "id,title", "p0,fine socks")  # an export that was cut short
+    write(shop / "data/judgements/ours.csv", "query,id,gain", "socks,p0,1")
+    assert "the category would change" in run("train", shop, expect=3).stderr
+    assert decision(shop)["against"] == good.version
+    assert [found["candidate"] for found in decision(shop)["figures"] if "ndcg" in found["name"]] == [1]
     (releases.all()[1].folder / "model.json").write_text("{")
     assert "every published version is damaged" in run("train", shop, expect=3).stderr
 

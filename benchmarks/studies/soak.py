@@ -19,6 +19,7 @@ import httpx
 import psutil
 
 from benchmarks.corpora import Corpora
+from benchmarks.engines import free_port
 from benchmarks.projects import print_table
 from benchmarks.tiny_shop import GOODS, PHRASES, make_shop, write, write_catalog
 from querycrux.project.create import override_params
@@ -111,7 +112,9 @@ class _Soak:
         return [number, blow, stage, outcome, round(time.monotonic() - began), f"{sum(sizes) / 1e6:.1f}"]
 
     def _files(self, folder: str) -> list[Path]:
-        return [file for file in (self.shop / folder).rglob("*") if file.is_file() and ".dvc/tmp" not in file.as_posix()]
+        return [
+            file for file in (self.shop / folder).rglob("*") if file.is_file() and ".dvc/tmp" not in file.as_posix()
+        ]
 
     def _strike(self, blow: str) -> None:
         def below(parent: psutil.Process, word: str) -> list[psutil.Process]:

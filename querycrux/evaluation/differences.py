@@ -27,7 +27,10 @@ def _sure_spans(result: Result) -> list[Span]:
 
 
 def _same_spans(old: Result, new: Result) -> Iterator[tuple[Span, Span]]:
-    found = {(span.label, span.start, span.end): span for span in new.spans}
+    """A product is tied only to a sure category, so it is left out where that category merely grows less sure."""
+    stays = bool(old.categories and new.categories) and old.categories[0][:2] == new.categories[0][:2]
+    spans = (span for span in new.spans if span.known or span.label != PRODUCT or not stays)
+    found = {(span.label, span.start, span.end): span for span in spans}
     return ((span, found[place]) for span in old.spans if (place := (span.label, span.start, span.end)) in found)
 
 

@@ -1,5 +1,6 @@
 """Whether a candidate may replace the current model, and what would change if it did."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,17 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from querycrux.base.examples import Domain, Example
+from querycrux.catalog.categories import TREE_FILE, Classifier
 from querycrux.evaluation.differences import OPTIONAL, RULES, Change, gained, in_words, is_sure
 from querycrux.evaluation.scoring import score
 from querycrux.evaluation.significance import surely_exceeds, surely_falls, weight
 from querycrux.model import Model
 from querycrux.result import Result
 from querycrux.text.normalize import MAX_QUERY_LENGTH, squeeze
+from querycrux.text.privacy import LEAST_SEARCHES
 from querycrux.training.data.sampling import draw
 from querycrux.training.params import Gate
 
-COMPARED_TERMS, LISTED_CHANGES = 2_000, 30
-LEAST_SEARCHES = 3  # a rarer query may be somebody's name or address, and is never listed
+COMPARED_TERMS, LISTED_CHANGES = 1_000, 30
 MEANINGS = {
     "right": "test rows whose central product, or lack of one, is right",
     "central": "test rows with a wanted product in which that product is found",
@@ -165,10 +167,17 @@ def _by_kind(answers: Answers, kinds: Iterable[str], weights: list[float], of: s
 
 
 def _own_terms(model: Model) -> list[str]:
+    """A stable sample of the names of its categories, and one of the shop's own values."""
     lexicon = model.lexicon
     meanings = (lexicon.meaning(label, name) for label, names in lexicon.terms.items() for name in names)
     values = {meaning[0] for meaning in meanings if meaning and meaning[2]}
-    return sorted(values, key=lambda value: (draw(value, "gate"), value))[:COMPARED_TERMS]
+    nodes = Classifier.load(model.folder).nodes if (model.folder / TREE_FILE).exists() else []
+    names = {node.path.rpartition(" > ")[2] for node in nodes}
+    return [
+        term
+        for terms in (names, values - names)
+        for term in heapq.nsmallest(COMPARED_TERMS, terms, key=lambda term: (draw(term, "gate"), term))
+    ]
 
 
 def _listed(answers: Answers, overturned: list[list[str]], counts: list[int]) -> tuple[list[Change], list[str]]:

@@ -29,7 +29,8 @@ def retrain(project: Path, force: bool = False, unattended: bool = False) -> Out
     with releases.locked("retrain", wait=0):
         upgrade_project(project)
         params = load_params(project / "params.yaml")
-        with screened(project, params.ingest.columns, params.schedule.settle_seconds if unattended else None) as notes:
+        settle_seconds = params.schedule.settle_seconds if unattended else None
+        with screened(project, params.ingest.columns, settle_seconds, params.ingest.encoding) as notes:
             for note in notes:
                 print(note, flush=True)
             inputs = inputs_of(project, params)
@@ -113,7 +114,7 @@ def _decide(project: Path, params: Params, releases: Releases, force: bool) -> O
             return published
         reason = f"The gate refused {version}: every published version is damaged, so it has none to compare with."
         return Outcome(REFUSED, version, metrics, reason, _FORCE)
-    verdict = gate.judge(sound, candidate, gather(project), params.gate)
+    verdict = gate.judge(sound, candidate, gather(project, candidate.domain.is_shop), params.gate)
     judged, objections = published._replace(against=sound.version, verdict=verdict), "; ".join(verdict.objections)
     if not objections:
         return judged

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from querycrux.base.roles import PRODUCT
 from querycrux.base.workers import Workers
 from querycrux.catalog.terms import Lexicon
-from querycrux.text.normalize import squeeze
+from querycrux.text.normalize import normalize, squeeze
 from querycrux.training.data.store import CACHE, LIBRARY, cached, digest, forget_all_but
 from querycrux.training.data.traffic import ROWS, merged
 
@@ -23,15 +23,23 @@ MOST_VOTES = 5  # for one query in one log, however often it was clicked
 MOST_HELD_OUT = 20_000
 VOTES = CACHE / "clicks"
 _VOTES = pa.schema({"products": pa.string(), "clicked": pa.string(), "count": pa.float64()})
+_NO_PRODUCTS = pa.schema({"id": pa.string(), "title": pa.string()}).empty_table()
 _APART = "\x1f"  # between the names of a query's products
 
 
-def read_clicks(shards: Sequence[Path], lexicon: Lexicon, workers: Workers) -> tuple[ClickMap, pa.Table]:
-    """The map, and the clicks of a tenth of the queries, which the gate checks candidates against."""
-    basis = digest(lexicon.terms, lexicon.meanings, LIBRARY / "catalog", LIBRARY / "text", Path(__file__))
+def read_clicks(
+    shards: Sequence[Path], lexicon: Lexicon, workers: Workers, products: pa.Table = _NO_PRODUCTS
+) -> tuple[ClickMap, pa.Table]:
+    """The map, and the clicks of a tenth of the queries, which the gate checks candidates against.
+
+    `products` has the catalogue's ids and titles, for the logs that give a click as an id.
+    """
+    basis = digest(
+        lexicon.terms, lexicon.meanings, products.to_pydict(), LIBRARY / "catalog", LIBRARY / "text", Path(__file__)
+    )
     folders = [VOTES / digest(basis, shard) for shard in shards]
     new = {folder: shard for folder, shard in zip(folders, shards, strict=True) if not folder.exists()}
-    clicks = (pq.read_table(shard, filters=pc.field("click") != "") for shard in new.values())
+    clicks = (with_titles(pq.read_table(shard, filters=pc.field("click") != ""), products) for shard in new.values())
     for folder, tables in zip(new, workers.map(partial(count_votes, lexicon), clicks), strict=True):
         cached(folder, partial(_write, *tables))
     forget_all_but(VOTES, folders)
@@ -40,6 +48,15 @@ def read_clicks(shards: Sequence[Path], lexicon: Lexicon, workers: Workers) -> t
         for schema, name in ((_VOTES, "votes.parquet"), (ROWS, "held_out.parquet"))
     )
     return map_clicks(merged(votes, ["products", "clicked"])), _commonest(merged(held_out, ["key", "click"]))
+
+
+def with_titles(clicks: pa.Table, products: pa.Table) -> pa.Table:
+    """Each click that is a product's id, as that product's title."""
+    rows = pc.index_in(clicks["click"], products["id"])
+    clicked = pc.unique(rows.drop_null())
+    titles = pa.array(map(normalize, products["title"].take(clicked).to_pylist()), pa.string())
+    named = pc.coalesce(titles.take(pc.index_in(rows, clicked)), clicks["click"])
+    return clicks.set_column(clicks.column_names.index("click"), "click", named)
 
 
 def count_votes(lexicon: Lexicon, clicks: pa.Table) -> tuple[pa.Table, pa.Table]:
