@@ -101,7 +101,7 @@ def test_a_google_merchant_feed_gives_its_items(tmp_path, start, item, end):
         f"<{item}><g:id>L1</g:id><title><![CDATA[Lamp & Shade]]></title><g:price>1,299.00 USD</g:price>",
         "<g:shipping><g:price>4.95 USD</g:price></g:shipping><g:product_type>Home &gt; Lamps</g:product_type>",
         f"<g:product_type>Gifts</g:product_type><g:color>Black/White</g:color></{item}>",
-        f"<{item}><g:id>R1</g:id><g:title>Rug</g:title><g:google_product_category>598</g:google_product_category></{item}>",
+        f"<{item}><id>tag:1</id><g:id>R1</g:id><g:title>Rug</g:title><g:google_product_category>598</g:google_product_category></{item}>",
         end,
         name="feed.xml",
     )

@@ -195,10 +195,25 @@ def test_one_cut_character_costs_only_its_row(tmp_path, words):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
 def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, delimiter, quoting):
     chance = random.Random(0)
-    pieces = ["rug", "地毯", '55"', "men's", "a,b", "c;d", "e|f", '"quoted"', "\\", "#1", "'tis"]
+    pieces = ["rug", "地毯", '55"', "men's", "a,b", "c;d", "e|f", '"quoted"', "\\", "#1", "'tis", "two\nlines"]
     for _ in range(30):
         rows = [(" ".join(chance.choices(pieces, k=2)), chance.randint(1, 99)) for _ in range(chance.randint(1, 6))]
         text = io.StringIO()
         csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([("query", "count"), *rows])
         (tmp_path / "log.csv").write_bytes(text.getvalue().encode())
         assert searches(tmp_path / "log.csv") == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("unnamed.csv", b"query,\nrug,x\n\n# 2 pencil,\n"),
+        ("damaged.csv", b"query,caf\xc3\xa9 caf\xc3\xa9 caf\xc3\nrug,x\n# 2 pencil,x\n"),
+        ("events.csv", b"action_name,query_id,user_query,object_id\nclick,1,rug,7\nclick,2,# 2 pencil,8\n"),
+        ("json.log", b'{"query": "rug"}\n{"query": "# 2 pencil"}\n'),
+    ],
+)
+def test_an_odd_header_or_ending_changes_no_query(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert searches(tmp_path / name, tally := Tally()) == [("rug", 1), ("# 2 pencil", 1)]
+    assert b"read 2 rows" in str(tally).encode()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from querycrux.base.errors import DataError
-from querycrux.base.roles import CATEGORY
+from querycrux.base.roles import PRODUCT
 from querycrux.readers import logs, platforms
 from querycrux.readers.catalog import read_catalog
 from querycrux.readers.decoding import checked
@@ -76,7 +76,7 @@ def _texts(
     elif kind == "catalog":
         values: dict[tuple[str, str], None] = {}
         for product in read_catalog(path, columns, tally, encoding):
-            values |= dict.fromkeys([*((CATEGORY, name) for name in product.categories), *product.attributes])
+            values |= dict.fromkeys([*((PRODUCT, name) for name in product.categories), *product.attributes])
             yield product.title
         found.update(label for label, _ in values)
     else:

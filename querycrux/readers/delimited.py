@@ -34,7 +34,8 @@ def text_records(source: Source, headers: Headers) -> Iterator[Record]:
         marks = [mark for mark in marks if len(positions(head[at].split(mark), headers)) >= least]
     if not marks and not is_table:
         return _list_records(head, lines, headers)
-    delimiter = (_dialect(sample, marks).delimiter or marks[0]) if len(marks) > 1 else [*marks, ","][0]
+    usual = "\t" if kind_of(source.path) == ".tsv" else ","
+    delimiter = (len(marks) > 1 and _dialect(sample, marks).delimiter) or [*marks, usual][0]
     layout = positions(head[at].split(delimiter), headers) if at is not None and marks else {}
     reader = _Rows(source, chain(head, lines), delimiter, next(iter(layout.values()), None))
     return under_header(source, iter(reader), headers, delimiter)
@@ -80,7 +81,7 @@ class _Rows:
                 for cells in csv.reader(
                     self._feed(), delimiter=self._delimiter, strict=True, skipinitialspace=padded, quoting=quoting
                 ):
-                    if len(taken) > 1 and self._swallowed_rows(cells):
+                    if len(taken) > 2 and self._swallowed_rows(cells):
                         raise csv.Error
                     yield number, cells
                     number += len(taken)
@@ -102,7 +103,7 @@ class _Rows:
             yield line
 
     def _swallowed_rows(self, cells: list[str]) -> bool:
-        """A query or a title may hold a line break, but not after a whole row's worth of delimiters."""
+        """A query or a title may hold line breaks, but not between lines that each look like a whole row."""
         if self._main_column is None or self._main_column >= len(cells) or "\n" not in cells[self._main_column]:
             return False
-        return self._taken[0].count(self._delimiter) >= len(cells) - 1
+        return all(line.count(self._delimiter) >= len(cells) - 1 for line in self._taken)

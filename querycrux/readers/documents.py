@@ -15,6 +15,7 @@ _JSON_LINES = (".jsonl", ".ndjson")
 _ROW_START = re.compile(r'\{\s*"|\[\s*"')
 _NOT_JSON = "not JSON, or nested too deeply: put one object on each line"
 _DEPTH = 4
+_GOOGLE = "{http://base.google.com/ns/1.0}"
 _FEED_ITEMS = ("item", "entry", "product")
 
 
@@ -104,8 +105,10 @@ def feed_items(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
 
 def _children(item: ElementTree.Element) -> dict[str, str]:
     values: dict[str, dict[str, None]] = {}
+    googles = {_local_name(child) for child in item if child.tag.startswith(_GOOGLE)}
     for child in item:
-        values.setdefault(_local_name(child), {})[(child.text or "").strip()] = None
+        if child.tag.startswith(_GOOGLE) or _local_name(child) not in googles:  # Atom has an id of its own
+            values.setdefault(_local_name(child), {})[(child.text or "").strip()] = None
     return {name: SEVERAL.join(texts) for name, texts in values.items()}
 
 

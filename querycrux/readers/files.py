@@ -40,7 +40,7 @@ class Tally:
         self.first_rows.setdefault(reason, row)
 
     def note_columns(self, names: Sequence[str], uses: Mapping[int, str]) -> None:
-        for at, name in enumerate(name.strip()[:80] for name in names):
+        for at, name in enumerate(name.strip()[:80].encode(errors="replace").decode() for name in names):
             if name and not self.columns.get(name) and len(self.columns) < _MOST_COLUMNS:
                 self.columns[name] = uses.get(at, "")
 

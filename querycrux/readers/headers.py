@@ -32,7 +32,7 @@ def plain(header: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _plain(header: str) -> str:
-    return re.sub(r"[_\-:\".]|(?<=.)\(.*\)$", "", match_key(header))
+    return re.sub(r"^g:|[_\-:\".]|(?<=.)\(.*\)$", "", match_key(header))
 
 
 def positions(names: Sequence[str], headers: Headers) -> dict[str, int]:
@@ -93,14 +93,14 @@ def under_header(
         raise DataError(f"{source.path} has {missing_column(headers)}")
     else:
         at, header = -1, []
-    while header and not header[-1].strip():
-        header = header[:-1]
+    # Google Analytics starts each of its tables with comments.
+    has_sections = at > 0 and bool(filled) and filled[0][1][0].startswith("#")
     names, is_ours, after_blank = tuple(header), True, False
     for number, cells in chain(head[at + 1 :], rows):
         if len(names) < 2:
             yield number, names, [delimiter.join(cells).rstrip(delimiter) if len(cells) != 1 else cells[0]]
-        elif after_blank and cells and cells[0].startswith("#") and not any(cells[1:]):
-            is_ours = False  # Google Analytics starts each further table with comments
+        elif has_sections and after_blank and cells and cells[0].startswith("#") and not any(cells[1:]):
+            is_ours = False
         elif not is_ours and positions(cells, headers):
             names, is_ours = tuple(cells), True
         elif not is_ours:

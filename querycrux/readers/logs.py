@@ -58,32 +58,14 @@ HEADERS = {
         *("users", "浏览量", "*clicks", "点击次数"),
     ],
     "time": [
-        "time",
-        "timestamp",
-        "date",
-        "datetime",
-        "day",
-        "时间",
-        "日期",
-        "搜索时间",
-        "统计日期",
-        "@timestamp",
+        *("time", "timestamp", "date", "datetime", "day", "时间", "日期", "搜索时间", "统计日期", "@timestamp"),
         "event date",
     ],
     "click": [
         *("clicked category", "click category", "点击类目", "clicked title", "click title", "clicked product"),
         *("点击商品", "点击标题", "click", "clicked"),
     ],
-    "click_id": [
-        "clicked id",
-        "click id",
-        "clicked product id",
-        "点击商品id",
-        "product id",
-        "item id",
-        "商品id",
-        "object id",
-    ],
+    "click_id": ["clicked id", "clicked product id", "点击商品id", "product id", "item id", "商品id", "object id"],
 }
 _TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计", "汇总"}
 _NO_QUERIES = {"", "(not set)", "(not provided)", "(other)", "<empty search>", "__empty__"}
@@ -136,14 +118,16 @@ def _rows(source: Source, columns: Mapping[str, str], others: Sequence[Path] | N
     headers = with_columns(HEADERS, columns)
 
     def layout(names: tuple[str, ...]) -> dict[str, int]:
-        found = ubi.layout(names) if "query" not in columns else {}
         # Magento's hits are searches, beside a column of results. Elsewhere they are the results.
-        results = "results" in map(plain, names) or "count" in columns
-        return found or positions([name if results or plain(name) != "hits" else "" for name in names], headers)
+        has_results = "results" in map(plain, names) or "count" in columns
+        usual = positions([name if has_results or plain(name) != "hits" else "" for name in names], headers)
+        if "query" in columns or not (found := ubi.layout(names)):
+            return usual
+        return found | {field: at for field, at in usual.items() if field in ("count", "time")}
 
-    return ubi.as_searches(
-        source, table_rows(source, {**headers, "query": [*headers["query"], "query id"]}, layout), others
-    )
+    # A table of events may have no other sign of its header than the id of their queries.
+    telling = {**headers, "query": [*headers["query"], "query id"]}
+    return ubi.as_searches(source, table_rows(source, telling, layout), others)
 
 
 @lru_cache(maxsize=10_000)
