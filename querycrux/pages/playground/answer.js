@@ -1,6 +1,6 @@
 // The answer: its spans in the query, what it asks for in words, and its JSON.
 
-import { byId, element, percent, weave } from "./dom.js";
+import { byId, element, percent, pretty, weave } from "./dom.js";
 
 const SHOWN_CATEGORIES = 3;
 const NAMES = { category_id: "category id", fits: "must fit", measures: "measure" };
@@ -11,7 +11,7 @@ export function showAnswer({ explanation, ...answer }, setup) {
   byId("nothing").hidden = !isEmpty;
   byId("legend").hidden = !answer.spans.length;
   byId("facts").replaceChildren(...facts(answer, setup));
-  byId("json").textContent = JSON.stringify(answer, null, 2);
+  byId("json").textContent = pretty(answer);
 }
 
 function marked(words, span, central) {

@@ -34,6 +34,15 @@ export const shortened = (text) => ([...text].length > 40 ? `${cut(text, 0, 40)}
 
 export const quoted = (text) => `“${shortened(text)}”`;
 
+// JSON in which whatever is short stands on one line.
+export function pretty(value, indent = "") {
+  const flat = JSON.stringify(value, null, 1).replace(/([[{])\n */g, "$1").replace(/\n *([\]}])/g, "$1").replace(/\n */g, " ");
+  if (indent.length + flat.length <= 50 || typeof value !== "object" || !value) return flat;
+  const isList = Array.isArray(value), inner = `${indent} `;
+  const lines = Object.entries(value).map(([key, part]) => `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${pretty(part, inner)}`);
+  return `${isList ? "[" : "{"}\n${lines.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
+}
+
 export function enableCopying() {
   for (const button of document.querySelectorAll("[data-copies]")) {
     button.addEventListener("click", async () => {

@@ -26,7 +26,8 @@ function choiceOfProduct({ central, explanation: { candidates, no_product: none 
   }
   if (!chosen) return [`${quoted(central.text)} is the wanted product.`, []];
   const sentences = [
-    `${quoted(central.text)} is the wanted product. The model shares its belief among the words that could name one, and gives this ${percent(chosen.share)}.`,
+    `${quoted(central.text)} is the wanted product. The model divides its belief among the words that could name one, and this gets ${percent(chosen.share)}.`,
+    Math.abs(central.confidence - chosen.share) > 0.03 && `Going by rows that it was not trained on, such an answer is right ${percent(central.confidence)} of the time.`,
     chosen.likeliest.toLowerCase() !== central.text.toLowerCase() && `That includes ${quoted(chosen.likeliest)}, which counts as the same answer.`,
     rivals[0]?.share > chosen.share && `${quoted(rivals[0].name)} has more in all, but spread over several ways to cut it.`,
     none > chosen.share && "A product is named because the products together have more than half.",

@@ -1,6 +1,6 @@
 // The engine's request for the query, and the hits of the index that the server was started with.
 
-import { byId, element } from "./dom.js";
+import { byId, element, pretty } from "./dom.js";
 import { ask, parseAll } from "./server.js";
 
 const ENGINE_SECONDS = 15;
@@ -21,7 +21,7 @@ export async function showRequest(query, signal) {
   try {
     const options = { fields: JSON.parse(byId("fields").value), engine: byId("engine").value };
     const [answer] = await parseAll([query], options, signal);
-    show(answer.error ?? JSON.stringify(answer.request, null, 2), "");
+    show(answer.error ?? pretty(answer.request), "");
   } catch (error) {
     if (!signal.aborted) show(error instanceof SyntaxError ? 'Write the fields as JSON: {"text": "title", "price": "price"}' : error.message, "bad");
   }
