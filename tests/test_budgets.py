@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from querycrux.base.examples import Example, Mark
 from querycrux.languages.zh.numerals import read_number
+from querycrux.quantities.reader import Reader
+from querycrux.steps.batch import Override
+from querycrux.training.numbers.fitting import train_numbers
 from tests.reading import read
 
 QUICK = settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -193,3 +197,80 @@ def test_a_figure_reads_the_same_in_both_languages(amount):
 def test_a_last_digit_counts_in_the_next_scale_down(first, last, scale):
     digits = "零一二三四五六七八九"
     assert read_number(digits[first] + scale[0] + digits[last]) == (first * 10 + last) * scale[1] // 10
+
+
+@pytest.mark.parametrize(
+    ("text", "bounds"),
+    [
+        ("洗衣机小于或等于2500元", (None, 2500, None)),
+        ("手表 不 超过 900", (None, 900, None)),
+        ("5-8千的单反", (5000, 8000, None)),
+        ("1千5到2千的平板", (1500, 2000, None)),
+        ("预算1-2w", (10_000, 20_000, None)),
+        ("预算三十多万", (300_000, 400_000, None)),
+        ("几百块的手表", (200, 1000, None)),
+        ("电视4k以上,预算五千", (None, None, 5000)),
+        ("运费10元以内,总价不超过100元", (None, 100, None)),
+        ("100元内衣", (None, None, 100)),
+        ("toaster <= 30", (None, 30, None)),
+        ("handbag 200+ dollars", (200, None, None)),
+        ("coat under NZ$150", (None, 150, None)),
+        ("bike under 2.5 lakh", (None, 250_000, None)),
+        ("gum under 99 cents", (None, 0.99, None)),
+        ("pen under two dollars and fifty cents", (None, 2.5, None)),
+        ("desk under €1.499", (None, 1499, None)),
+        ("desk under 1.299,99 €", (None, 1299.99, None)),
+        ("watch under CHF 1'200", (None, 1200, None)),
+        ("phone under rs 1,20,000", (None, 120_000, None)),
+        ("tv under $2 500", (None, 2500, None)),
+        ("cups under $20 100 pack", (None, 20, None)),
+        ("camera $2-3k", (2000, 3000, None)),
+        ("bike under three and a half grand", (None, 3500, None)),
+        ("iphone 13 pro max $600", (None, None, 600)),
+        ("$80 ceiling fan", (None, None, 80)),
+        ("wall mount over $40", (40, None, None)),
+    ],
+)
+def test_an_amount_is_read_as_people_write_it(text, bounds):
+    assert amounts(text) == bounds
+
+
+@pytest.mark.parametrize("around", [" {} ", "{}?", "{}。", '"{}"', "...{}!!", "({})", "{} 🙂"])
+@pytest.mark.parametrize("text", ["kettle under 40", "耳机128以下", "销量800以上的毛巾", "tent for up to 6"])
+def test_what_surrounds_a_query_changes_nothing(text, around):
+    assert amounts(around.format(text)) == amounts(text)
+    assert [mark.score for mark in read(around.format(text)).marks[0]] == [mark.score for mark in read(text).marks[0]]
+
+
+def test_the_models_language_picks_the_rules():
+    assert list(read("mug under 20 dollars 白色", "en").prices[0].values()) == [{"max": 20}]
+    assert not read("mug under twenty dollars", "zh").prices
+
+
+def test_a_clear_budget_displaces_a_product_but_leaves_the_term_in_it():
+    assert read("预算500-900元", marks=[Mark(2, 10, "product", score=0.6)]).centrals == [None]
+    assert read("900元以内冰箱", marks=[Mark(3, 8, "product", score=0.6)]).centrals == [
+        Mark(6, 8, "product", score=0.6)
+    ]
+
+
+def test_each_wanted_product_keeps_its_own_budget():
+    text, first = "枕头五十以内,被子两百以内", Mark(0, 2, "product")
+    both = read(text, marks=[first, Mark(7, 9, "product", "also")])
+    assert list(both.prices[0].values()) == [{"max": 50}, {"max": 200}]
+    assert len(read(text, marks=[first]).prices[0]) == 1
+
+
+def test_an_override_says_which_amount_is_the_budget():
+    text, price = "mug 15 ships under $5", Mark(4, 6, "price")
+    batch = read(text, marks=[price], override=Override([price], True, [(0, len(text))]))
+    assert batch.prices[0] == {price: {"about": 15}}
+    assert not read("mug under $5", override=Override([], False, [(4, 12)])).prices
+    assert read("mug under $5", override=Override([], False, [(0, 3)])).prices
+
+
+def test_a_shops_own_rows_teach_what_its_numbers_are(tmp_path):
+    rows = [Example(f"{product} with zorb under {amount}") for product in ("fan", "mug") for amount in range(20, 99, 5)]
+    train_numbers("en", tmp_path, rows)
+    assert amounts("lamp with zorb under 40") == (None, 40, None)
+    assert Reader.load(tmp_path, "en").read("lamp with zorb under 40") == []

@@ -22,5 +22,5 @@ def read_figure(figure: str) -> float | None:
 
 def tidy(value: float, places: int) -> float:
     """Rounded, and an int if it is whole."""
-    value = round(value, places)
+    value = round(value, places) if value % 1 else value
     return int(value) if value % 1 == 0 else value

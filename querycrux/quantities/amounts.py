@@ -33,9 +33,10 @@ class Amount:
         return self.lead.start() if self.lead else self.start, self.tail.end() if self.tail else self.end
 
     def as_money(self, wording: Wording) -> tuple[float, float]:
-        low, high = self._worth(self.low, wording), self._worth(self.high, wording)
+        worth = self._worth(wording)
+        low, high = self.low * worth, self.high * worth
         if self.first:
-            own = self.first._worth(self.low, wording)
+            own = self.low * self.first._worth(wording)
             low = low if low < high and not (self.first.word or self.first.is_signed) and low > own else own
         return tidy(low, 2), tidy(high, 2)
 
@@ -43,8 +44,8 @@ class Amount:
         factor = wording.units[self.word].factor
         return tidy(self.low * factor, 4), tidy(self.high * factor, 4)
 
-    def _worth(self, number: float, wording: Wording) -> float:
-        return number * wording.coins.get(self.word, 1) * (1000 if DOTTED_THOUSANDS.fullmatch(self.numeral) else 1)
+    def _worth(self, wording: Wording) -> float:
+        return wording.coins.get(self.word, 1) * (1000 if DOTTED_THOUSANDS.fullmatch(self.numeral) else 1)
 
 
 def find_amounts(text: str, wording: Wording, position: int = 0) -> Iterator[Amount]:

@@ -1,7 +1,8 @@
 """The classifier at work: says what each amount is, and how sure it is."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from itertools import repeat
 from math import exp
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import NamedTuple
 
 from querycrux.languages import wording_of
 from querycrux.languages.wording import Wording
-from querycrux.quantities.amounts import Amount, find_amounts
-from querycrux.quantities.features import amount_features, bound_features
+from querycrux.quantities.amounts import Amount, Match, find_amounts
+from querycrux.quantities.features import Form, bound_features, bound_word, described, form_features
 
 FILE = "numbers.json"
 # Each question has a logistic regression of its own.
@@ -25,44 +26,62 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, language: str, weights: Mapping[str, Mapping[str, float]]) -> None:
-        self.wording, self._weights = wording_of(language), weights
+    def __init__(self, language: str, weights: Mapping[str, Mapping[str, float]], in_names: Collection[str]) -> None:
+        """`in_names` has the bound words that training met inside a name. No other is doubted."""
+        self.wording, self._weights, self._in_names = wording_of(language), weights, frozenset(in_names)
+        self._form_odds = lru_cache(4096)(lambda question, form: self._odds(question, form_features(form)))
 
     @classmethod
     def load(cls, folder: Path, language: str) -> "Reader | None":
-        return cls(language, json.loads((folder / FILE).read_bytes())) if (folder / FILE).exists() else None
+        return cls(language, **json.loads((folder / FILE).read_bytes())) if (folder / FILE).exists() else None
 
     def read(self, text: str) -> list[Reading]:
         """The budgets and measures of a passage's text, in order."""
         wording, readings, follows_budget = self.wording, [], False
         hint = wording.hint.search(text)
         for amount in find_amounts(text, wording, max(0, hint.start() - _HINT_DEPTH)) if hint else ():
-            features = amount_features(text, amount, wording, follows_budget)
-            chance = self._chance(BUDGET, features) if may_be_money(amount, wording) else 0
+            is_money, is_measure = may_be_money(text, amount, wording), may_be_measure(amount, wording)
+            if not (is_money or is_measure):
+                continue
+            evidence = described(text, amount, wording, follows_budget)
+            chance = self._chance(BUDGET, *evidence) if is_money else 0
             if chance >= 0.5:
                 follows_budget = True
-                readings.append(Reading(self.with_own_bounds(text, amount), None, chance))
-            elif may_be_measure(amount, wording) and (chance := (1 - chance) * self._chance(MEASURE, features)) >= 0.5:
+                readings.append(Reading(self._with_own_bounds(text, amount), None, chance))
+            elif is_measure and (chance := (1 - chance) * self._chance(MEASURE, *evidence)) >= 0.5:
                 name, _, rival = wording.units[amount.word]
-                unit = rival if rival and self._chance(RIVAL_UNIT, features) >= 0.5 else name
-                readings.append(Reading(self.with_own_bounds(text, amount), unit, chance))
+                unit = rival if rival and self._chance(RIVAL_UNIT, *evidence) >= 0.5 else name
+                readings.append(Reading(self._with_own_bounds(text, amount), unit, chance))
         return readings
 
-    def with_own_bounds(self, text: str, amount: Amount) -> Amount:
-        """Drops the bound words that belong to a name."""
-        while amount.lead and self._chance(OWN_LEAD, bound_features(text, amount.lead, self.wording)) < 0.5:
+    def _with_own_bounds(self, text: str, amount: Amount) -> Amount:
+        while amount.lead and self._is_in_name(OWN_LEAD, text, amount.lead):
             amount.lead = self.wording.lead.search(text, amount.lead.end(amount.lead.lastgroup or 0), amount.start)
-        if amount.tail and self._chance(OWN_TAIL, bound_features(text, amount.tail, self.wording)) < 0.5:
+        if amount.tail and self._is_in_name(OWN_TAIL, text, amount.tail):
             amount.tail = None
         return amount
 
-    def _chance(self, question: str, features: list[str]) -> float:
-        odds = sum(map(self._weights[question].get, features, repeat(0.0)))
-        return 1 / (1 + exp(min(-odds, 50)))
+    def _is_in_name(self, question: str, text: str, words: Match) -> bool:
+        return (
+            bound_word(words) in self._in_names and self._odds(question, bound_features(text, words, self.wording)) < 0
+        )
+
+    def _chance(self, question: str, form: Form, context: list[str]) -> float:
+        odds = self._form_odds(question, form) + self._odds(question, context)
+        return 1 / (1 + exp(-odds)) if odds > -50 else 0
+
+    def _odds(self, question: str, features: Iterable[str]) -> float:
+        """Their logarithm."""
+        return sum(map(self._weights[question].get, features, repeat(0.0)))  # type: ignore[arg-type]
 
 
-def may_be_money(amount: Amount, wording: Wording) -> bool:
-    return amount.is_signed or not amount.word or amount.word in wording.coins
+def may_be_money(text: str, amount: Amount, wording: Wording) -> bool:
+    """With no currency and no bound, a part of a code (x200) or a mere word ("one", 万) is not worth asking about."""
+    if amount.is_signed or amount.word or amount.lead or amount.tail:
+        return amount.is_signed or not amount.word or amount.word in wording.coins
+    if not amount.numeral[0].isdigit():
+        return amount.high >= 5 and amount.numeral not in wording.scales
+    return not "a" <= text[amount.start - 1 : amount.start] <= "z"
 
 
 def may_be_measure(amount: Amount, wording: Wording) -> bool:

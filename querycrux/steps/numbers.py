@@ -8,7 +8,7 @@ from querycrux.languages import wording_of
 from querycrux.languages.units import SIZES
 from querycrux.quantities.amounts import find_amounts, lowered
 from querycrux.quantities.bounds import LIKELY, Limits, corrected, firmer, joined, limits_of
-from querycrux.quantities.marks import clear, is_overridden, is_taken, put
+from querycrux.quantities.marks import clear, is_overridden, is_taken, overlapping, put
 from querycrux.quantities.passage import Passage, passage_of
 from querycrux.quantities.reader import Reader, Reading
 from querycrux.result import SURE, Filters
@@ -54,7 +54,8 @@ class ReadNumbers:
     def _add_budgets(self, batch: Batch, at: int, passage: Passage, found: list[Limits]) -> None:
         text, wording, standing = passage.text, self._wording, list[Limits]()
         for limits in found:
-            if is_taken(batch, at, _mark(passage, limits, PRICE)):
+            may_yield = limits.confidence < SURE or at in batch.overrides
+            if may_yield and is_taken(batch, at, _mark(passage, limits, PRICE)):
                 continue
             if not standing:
                 standing.append(limits)
@@ -88,7 +89,7 @@ class ReadNumbers:
 
     def _mend_size(self, batch: Batch, at: int, size: Mark, limits: Limits) -> None:
         """A size covers its whole measure. One that the tagger missed, or took for a name, is marked if it is exact."""
-        overlapped = [mark for mark in batch.marks[at] if mark.overlaps(size)]
+        overlapped = batch.marks[at][overlapping(batch.marks[at], size.start, size.end)]
         own = [mark for mark in overlapped if mark.label == SIZE]
         if size.score < LIKELY or is_overridden(batch, at, size):
             return
@@ -112,16 +113,17 @@ class ReadNumbers:
 
 
 def _mark(passage: Passage, limits: Limits, label: str) -> Mark:
-    return Mark(*passage.in_query(limits.start, limits.end), label, WANTED, round(limits.confidence, 2))
+    return Mark(*passage.in_query(limits.start, limits.end), label, WANTED, round(100 * limits.confidence) / 100)
 
 
 def _is_wanted(batch: Batch, at: int, measure: Mark) -> bool:
     """False for a size that the tagger is sure is refused, or another thing's."""
-    sizes = (mark for mark in batch.marks[at] if mark.label == SIZE and mark.overlaps(measure))
-    return not any(mark.role != WANTED and mark.score >= SURE for mark in sizes)
+    marks = batch.marks[at][overlapping(batch.marks[at], measure.start, measure.end)]
+    return not any(mark.label == SIZE and mark.role != WANTED and mark.score >= SURE for mark in marks)
 
 
 def _parts_items(marks: list[Mark], start: int, end: int) -> bool:
     """Whether several products are wanted, and one of them is named between these offsets."""
-    wanted = [mark for mark in marks if mark.label == PRODUCT and mark.role in (WANTED, ALSO)]
-    return any(mark.role == ALSO for mark in wanted) and any(start <= mark.start < end for mark in wanted)
+    between = marks[overlapping(marks, start, end)]
+    is_named = any(mark.label == PRODUCT and mark.role in (WANTED, ALSO) for mark in between)
+    return is_named and any(mark.role == ALSO for mark in marks)

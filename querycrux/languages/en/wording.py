@@ -38,9 +38,10 @@ _BY = "(?:(?:sort(?:ed)?|order(?:ed)?|rank(?:ed)?) )?by"
 _FIRST = "(?: first)?"
 
 WORDING = Wording(
+    # Each branch starts with one character, which lets the search skip all the others.
     hint=pattern(r"""
-        [0-9]|\b(?:t(?:w[oe]|h(?:ree|ir|ous)|en)|f(?:o(?:ur|rty)|i(?:ve|ft))|s(?:ix|even)|e(?:ight|leven)|nine|one
-        |h(?:undred|alf)|grand|a +(?:dollar|buck|quid|euro|lakh|million))"""),
+        0|1|2|3|4|5|6|7|8|9|t(?:w[oe]|h(?:ree|ir|ous)|en(?<![a-z]ten))|f(?:o(?:ur|rty)|i(?:ve|ft))|s(?:ix|even)
+        |e(?:ight(?<![a-z]eight)|leven)|nine|one(?<![a-z]one)|h(?:undred|alf)|grand|dollar|buck|quid|euro|lakh|million"""),
     needless_spaces=pattern("(?<= ) +"),
     reach=48,
     is_spaced=True,

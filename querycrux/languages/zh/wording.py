@@ -28,7 +28,7 @@ _DOWN, _UP = "(?:[从由]?[高贵多大][到至往](?:[低少小]|便宜)|降序
 _ORDER = "(?:来?排(?:序|列|名|一下)?)"
 
 WORDING = Wording(
-    hint=pattern(f"[0-9十百千万]|[一二两三四五六七八九半] *{_WORD}"),
+    hint=pattern(f"[0-9十百千万一二两三四五六七八九半](?:(?<=[0-9十百千万])| *{_WORD})"),
     needless_spaces=pattern(f"(?<![0-9a-z{NUMERALS}]) +| +(?![0-9a-z{NUMERALS}])|(?<= ) +"),
     reach=14,
     is_spaced=False,

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from querycrux.base.examples import Example
 from querycrux.languages import wording_of
-from querycrux.quantities.reader import FILE, QUESTIONS
+from querycrux.quantities.reader import FILE, OWN_LEAD, OWN_TAIL, QUESTIONS
 from querycrux.training.numbers.questions import Answer, answers_in
 from querycrux.training.numbers.rows import written_rows
 
@@ -23,7 +23,9 @@ def train_numbers(language: str, folder: Path, examples: Iterable[Example] = (),
     answers = [answer for row in written_rows(language, seed) for answer in answers_in(row, wording, is_written=True)]
     answers += [answer for row in examples for answer in answers_in(row, wording, is_written=False)]
     weights = {question: _fit([answer for answer in answers if answer.question == question]) for question in QUESTIONS}
-    (folder / FILE).write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")), "utf-8")
+    named = {features[0] for question, features, is_own in answers if question in (OWN_LEAD, OWN_TAIL) and not is_own}
+    stored = {"weights": weights, "in_names": sorted(named)}
+    (folder / FILE).write_text(json.dumps(stored, ensure_ascii=False, separators=(",", ":")), "utf-8")
 
 
 def _fit(answers: list[Answer]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import PRICE, WANTED
 from querycrux.languages.wording import Wording
 from querycrux.quantities.amounts import Match, find_amounts, lowered
-from querycrux.quantities.features import amount_features, bound_features
+from querycrux.quantities.features import bound_features, described, form_features
 from querycrux.quantities.passage import passage_of
 from querycrux.quantities.reader import BUDGET, MEASURE, OWN_LEAD, OWN_TAIL, RIVAL_UNIT, may_be_measure, may_be_money
 
@@ -33,13 +33,14 @@ def answers_in(example: Example, wording: Wording, is_written: bool) -> Iterator
             yield Answer(question, bound_features(passage.text, words, wording), mark == own)
 
     for amount in find_amounts(passage.text, wording):
-        features = amount_features(passage.text, amount, wording, follows_budget)
+        form, context = described(passage.text, amount, wording, follows_budget)
+        features = form_features(form) + context
         mark = mark_at(amount.start, amount.end)
         label = mark.label if mark and mark.role == WANTED else None
         rival = wording.units[amount.word].rival if may_be_measure(amount, wording) else None
         is_measure = label in _MEASURES or (rival is not None and label == rival)
         follows_budget |= label == PRICE
-        if may_be_money(amount, wording):
+        if may_be_money(passage.text, amount, wording):
             yield Answer(BUDGET, features, label == PRICE)
         if may_be_measure(amount, wording) and label != PRICE and (is_written or is_measure):
             yield Answer(MEASURE, features, is_measure)

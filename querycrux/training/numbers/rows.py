@@ -13,7 +13,7 @@ from random import Random
 from querycrux.base.examples import Example, Mark
 
 FILES = ("budgets.txt", "other_numbers.txt", "measures.txt")
-_DRAWS = 30  # of a row, or as many as its longest list if that is more
+_DRAWS, _TURNS = 30, 2  # of a row at least; and of each word in its longest list
 _PRODUCTS = "p"  # the one list that is too long for that
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _NUMBERS = re.compile("([0-9]+)-([0-9]+)")
@@ -30,7 +30,9 @@ def written_rows(language: str, seed: int) -> Iterator[Example]:
         if line and not line.startswith(("#", "@")):
             # A seed for each line keeps its rows as they are when other lines change.
             filler = _Filler(lists, Random(f"{seed} {line}"))
-            draws = max([_DRAWS, *(len(filler.choices(slot)) for slot in _SLOT.findall(line) if slot != _PRODUCTS)])
+            draws = max(
+                [_DRAWS, *(_TURNS * len(filler.choices(slot)) for slot in _SLOT.findall(line) if slot != _PRODUCTS)]
+            )
             yield from (_example(filler.fill(line)) for _ in range(draws))
 
 
