@@ -13,12 +13,10 @@ from querycrux.project.layout import PINS, TEMPLATE
 from querycrux.project.upgrade.models import upgrade_model, with_end_dates
 from querycrux.training.data.store import read_json
 
-_STARTER_ROWS = "data/labelled/starter"
-# By a file that tells which starter a project has: that starter's folder, and the files that it had in format 1.
-_STARTERS = {
-    "spoken_chatty.txt": ("", ("keyword.txt", "requests_*", "sentence*", "spoken_*")),
-    "spoken.txt": ("starters/shop_en", ("keyword.txt", "sentence.txt", "spoken.txt", "spoken_relations.txt")),
-}
+# Each shop starter's folder, by a file that only it has.
+_STARTERS = {"labelled/starter/spoken_chatty.txt": "data", "labelled/starter/spoken.txt": "starters/shop_en/data"}
+# The starters' files in format 1. If a project lacks one of these, its user has removed it.
+_RELEASED = ("keyword.txt", "requests_*", "sentence*", "spoken*", "products.txt", "attributes.csv", "aliases.csv")
 
 
 def upgrade_project(project: Path) -> bool:
@@ -30,7 +28,7 @@ def upgrade_project(project: Path) -> bool:
     if params.get("code") == PINS:
         shutil.rmtree(project / PINS, ignore_errors=True)
         _upgrade_pipeline(project)
-        _add_starter_rows(project)
+        _add_starter_files(project / "data")
     _upgrade_params(project, params)
     print(f"Upgraded {project} to format {FORMAT}.")
     return True
@@ -61,13 +59,13 @@ def _upgrade_pipeline(project: Path) -> None:
     _write(file, pipeline)
 
 
-def _add_starter_rows(project: Path) -> None:
-    rows = project / _STARTER_ROWS
-    for sign, (folder, released) in _STARTERS.items():
-        for file in (TEMPLATE / folder / _STARTER_ROWS).iterdir() if (rows / sign).exists() else ():
-            if not (rows / file.name).exists() and not any(map(file.match, released)):
-                shutil.copyfile(file, draft := rows / f"{file.name}.part")
-                draft.replace(rows / file.name)
+def _add_starter_files(data: Path) -> None:
+    for sign, starter in _STARTERS.items():
+        for file in (TEMPLATE / starter).glob("*/starter/*") if (data / sign).exists() else ():
+            target = data / file.relative_to(TEMPLATE / starter)
+            if target.parent.is_dir() and not target.exists() and not any(map(file.match, _RELEASED)):
+                shutil.copyfile(file, draft := target.with_name(f"{file.name}.part"))
+                draft.replace(target)
 
 
 def _upgrade_params(project: Path, params: Any) -> None:
