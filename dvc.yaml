@@ -52,7 +52,7 @@ stages:
   spell:
     desc: The speller, from the catalogue and the logs
     cmd: python -m querycrux.stages.spell
-    params: [language, seed, catalog]
+    params: [language]
     deps: [out/ingest, out/match, "${code}/querycrux", "${code}/stages"]
     outs: [out/spell]
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from querycrux.attention.decision import UNCALIBRATED
 from querycrux.base.examples import OWN
-from querycrux.model import FORMAT, Model
+from querycrux.model import FORMAT, load
 from querycrux.stages import OUT, read_domain, run
 from querycrux.tagging.tagger import CONTEXT
 from querycrux.training.calibration import fit_calibration
@@ -12,7 +12,8 @@ from querycrux.training.params import Params
 
 ENOUGH_ROWS = 500
 PARTS = [
-    *("ingest/codes.npy", "match/lexicon.*", "embed/words.npz", "train_crf/*.npz", "train_crf/*.onnx", "train_crf/patterns.json"),
+    *("ingest/codes.npy", "match/lexicon.*", "embed/words.npz"),
+    *("train_crf/*.npz", "train_crf/*.onnx", "train_crf/patterns.json"),
     *("train_intent/*", "spell/*", "categorize/*", "numbers/*"),
 ]
 
@@ -40,7 +41,8 @@ def calibrate(params: Params, out: Path) -> None:
     if sum(row.source == OWN for row in read_examples(OUT / "ingest/train.parquet")) >= ENOUGH_ROWS:
         manifest["brevity"] = 0.0  # the shop's own rows have shown where its products' names start
     if is_shop:
-        calibration = fit_calibration(Model(out, manifest), read_examples(OUT / "ingest/dev.parquet"))
+        seal(out, manifest)
+        calibration = fit_calibration(load(out, overrides=False), read_examples(OUT / "ingest/dev.parquet"))
         manifest["calibration"] = calibration.astype(float).round(3).tolist()
     seal(out, manifest)
 
