@@ -89,8 +89,11 @@ def _value(field: str, spellings: tuple[str, ...], is_path: bool) -> Clause:
     # Only this parser takes a word for a field of numbers without failing.
     quoted = " ".join(f'"{_escaped(spelling)}"' for spelling in spellings[:_MOST_PHRASES])
     lenient = {"edismax": {"query": quoted, "qf": field, "mm": "1", "q.op": "OR", "pf": "", "bq": "", "bf": ""}}
-    rest = spellings[_MOST_PHRASES : 20 * _MOST_PHRASES]
-    return {"bool": {"should": [lenient, _lucene(_phrases(field, rest))]}} if rest else lenient
+    # Solr would expand ${...} as a macro, and this parser has no way to escape it.
+    rest = "\t".join(spelling for spelling in spellings[_MOST_PHRASES:] if "${" not in spelling)
+    return (
+        {"bool": {"should": [lenient, {"terms": {"f": field, "query": rest, "separator": "\t"}}]}} if rest else lenient
+    )
 
 
 def _phrases(field: str, phrases: Iterable[str], slop: int = 0) -> str:

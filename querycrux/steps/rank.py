@@ -7,7 +7,7 @@ from querycrux.steps.batch import Batch, Stored
 class Rank:
     def __init__(self, stored: Stored) -> None:
         self.vocabulary: Vocabulary | None = None
-        if checksum := stored.manifest["files"].get(VOCABULARY_FILE):
+        if checksum := stored.manifest.get("files", {}).get(VOCABULARY_FILE):
             # Read now, since a release may be pruned while its model is still in use.
             file = stored.folder / VOCABULARY_FILE
             self.vocabulary = Vocabulary(file, checksum, file.read_bytes())
