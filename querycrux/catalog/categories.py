@@ -23,7 +23,7 @@ CATEGORY_SHIFT, TIE_SHIFT, TENTHS = 10, 8, 255
 SILENT = 0  # the stem of a token that is passed over, such as a hyphen
 
 _OUTSIDE = 0.7  # a word outside the product's name, against one inside it
-_NONE = 3.5  # the score of "nothing that this shop sells"
+_NONE, _TIE = 3.5, 2.5  # the score of "nothing that this shop sells", and what each degree of tie takes from it
 _UNTIED = 0.75  # other words alone never make a category sure
 _DOMINANT = 0.6  # with this share of a named parent's probability, a child is the answer in its place
 _NEGLIGIBLE = 8.0
@@ -166,7 +166,7 @@ def _answer(tree: Ints, scale: float, scores: Floats, ties: Ints, voted: Ints, a
         scores[category] = scale * scores[category] + tree[category, 2] / 1000
         if scores[category] > most:
             best, most = category, scores[category]
-    total = math.exp(10 * scale * _NONE - most) if voted[0] else 1.0
+    total = math.exp(10 * scale * (_NONE - _TIE * min(ties[best], ENDS_WITH)) - most) if voted[0] else 1.0
     for at in range(1, voted[0] + 1):
         category = voted[at]
         if scores[category] > most - _NEGLIGIBLE:

@@ -20,7 +20,7 @@ from querycrux.catalog.categories import (
 )
 from querycrux.catalog.terms import Term
 from querycrux.training.catalog.branches import branch_votes
-from querycrux.training.catalog.heads import head_votes, names_of, usual_heads, with_endings
+from querycrux.training.catalog.heads import head_votes, modifiers, names_of, usual_heads, with_endings
 from querycrux.training.catalog.placed import Placed
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.vectors import Vectors
@@ -50,7 +50,7 @@ def learn_classifier(
     meant = [rows[phrase] for phrase in vectors.phrases] if vectors else []
     named = len(rows)
     title_counts = np.bincount([title.category for title in titles], minlength=len(tree))
-    lifts, usual = _from_texts(tree, wording, names, rows, [*titles, *_as_titles(tree, title_counts)], clicks)
+    lifts, usual = _from_texts(tree, wording, rows, [*titles, *_as_titles(tree, title_counts)], clicks)
     heads, ties, implied, branches = (padded(part, len(rows)) for part in (heads, ties, implied, branches))
 
     related = like = csr_array(heads.shape, dtype=np.float32)
@@ -58,7 +58,7 @@ def learn_classifier(
         related = nearest(vectors.of_phrases, meant, vectors.of_categories, _MOST_VOTES // 3, _RELATED, relative=True)
         like = nearest(vectors.of_phrases, meant, vectors.of_names, _MOST_VOTES // 8, _NEAR)
         related, like = padded(related, len(rows)), padded(like, len(rows))
-    ties = ties.maximum(FITS * (usual + (like > _SAME_MEANING - _NEAR)))
+    ties = ties.maximum(FITS * (usual + (like > _SAME_MEANING - _NEAR) > modifiers(names, rows)))
     # An encoder can miss that "vanities" are a "vanity", so the same words are never taken to mean less than this.
     implied.data = (implied.data - _NEAR).clip(0)
     related, like = (
@@ -77,7 +77,7 @@ def learn_classifier(
     naming = 1 - (1 - _NAMES_BESIDE_TITLES) * np.count_nonzero(title_counts) / max(np.count_nonzero(tree.stock), 1)
     tables = {
         ANYWHERE: _tenths(lifts + _MEANING * related),
-        BESIDE_HEAD: _tenths(naming * _BRANCH * branches),
+        BESIDE_HEAD: _tenths(_BRANCH * branches),
         # A tie needs a vote to carry it, however slight.
         AT_HEAD: _tenths(naming * (heads + _HEAD_MEANING * like)).maximum(ties > 0) + ties * (1 << TIE_SHIFT),
     }
@@ -85,13 +85,17 @@ def learn_classifier(
 
 
 def _as_titles(tree: Tree, title_counts: np.ndarray) -> list[Placed]:
-    return [Placed(steps[-1], at, _NAME_AS_TITLES * title_counts[at] or 1) for at, steps in enumerate(tree.steps)]
+    """The categories' names. One that only groups others would outvote them, with its name as its only title."""
+    return [
+        Placed(steps[-1], at, _NAME_AS_TITLES * title_counts[at] or 1)
+        for at, steps in enumerate(tree.steps)
+        if tree.stock[at] or not title_counts[at : tree.ends[at]].any()
+    ]
 
 
 def _from_texts(
     tree: Tree,
     wording: Wording,
-    names: list[dict[Phrase, float]],
     rows: Rows,
     titles: Sequence[Placed],
     clicks: Sequence[Placed],
@@ -107,7 +111,7 @@ def _from_texts(
     sources = [(padded(counts, len(rows)), sizes) for counts, sizes in sources]
     by_titles, by_clicks, by_paths = (lift(*source) for source in sources)
     by_length = diags_array(np.array([_PAIRS if len(phrase) > 1 else 1 for phrase in rows], np.float32))
-    usual = usual_heads(*sources[0], names, rows) + usual_heads(*sources[1], names, rows)
+    usual = usual_heads(*sources[0], rows) + usual_heads(*sources[1], rows)
     return by_length @ (_TITLES * by_titles + _CLICKS * by_clicks + _PATHS * by_paths), usual
 
 

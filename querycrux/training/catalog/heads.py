@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -42,6 +43,10 @@ def names_of(tree: Tree, wording: Wording, terms: Sequence[Term]) -> list[dict[P
                 trusts.setdefault(one, trusts[phrase] * (1 if len(phrase) > 1 else _OTHER_NUMBER))
         also = {alias: trust for phrase, trust in trusts.items() for alias in aliases.get(values.get(phrase, ""), ())}
         names.append({phrase: trust for phrase, trust in (also | trusts).items() if phrase})
+    for category, trusts in enumerate(names):  # in Curtains & Drapes > Curtains, the word is the child's
+        for ancestor in tree.ancestors(category):
+            if not tree.stock[ancestor]:
+                names[ancestor] = {phrase: trust for phrase, trust in names[ancestor].items() if phrase not in trusts}
     return names
 
 
@@ -72,20 +77,25 @@ def head_votes(
     return matrix(votes, len(tree)), matrix(ties, len(tree)), matrix(cosines, len(tree))
 
 
-def usual_heads(counts: csr_array, sizes: Floats, names: list[dict[Phrase, float]], rows: Rows) -> csr_array:
-    """The phrases that a category's texts often hold, but for its name's own modifiers: a phone is no phone case."""
+def usual_heads(counts: csr_array, sizes: Floats, rows: Rows) -> csr_array:
+    """The phrases that a category's texts often hold. One Chinese character, such as 机, ends too many names."""
     usual = counts.copy()
     usual.data = (counts.data >= _USUAL * sizes[counts.indices]).astype(np.float32)
-    usual.data *= np.repeat(usual.sum(1) <= _MOST_FITTING, np.diff(usual.indptr))
-    modifiers = {
-        (rows[part], category): 1
+    is_telling = (usual.sum(1) <= _MOST_FITTING) & np.array([len("".join(phrase)) > 1 for phrase in rows])
+    usual.data *= np.repeat(is_telling, np.diff(usual.indptr))
+    return usual > 0
+
+
+def modifiers(names: list[dict[Phrase, float]], rows: Rows) -> csr_array:
+    """The parts of each category's name that stop short of its end, and so never fit it: a phone is no phone case."""
+    parts = {
+        (rows[name[first:after]], category): 1
         for category, phrases in enumerate(names)
         for name in phrases
-        for last in range(1, len(name))
-        for part in (name[last - 1 : last], name[max(last - 2, 0) : last])
-        if part in rows and part not in phrases
+        for first, after in combinations(range(len(name)), 2)
+        if name[first:after] in rows and not any(other[first - after :] == name[first:after] for other in phrases)
     }
-    return usual > padded(matrix(modifiers, len(names)), usual.shape[0])
+    return padded(matrix(parts, len(names)), len(rows)) > 0
 
 
 def with_endings(votes: csr_array, ties: csr_array, rows: Rows, heads: Sequence[Phrase]) -> tuple[csr_array, csr_array]:

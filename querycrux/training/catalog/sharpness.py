@@ -14,9 +14,9 @@ from querycrux.text.normalize import normalize
 from querycrux.text.tokens import tokenize
 from querycrux.training.catalog.placed import Placed
 
-LEAST_TITLES = 100
 _SHARPNESSES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
 _MOST_OTHER_WORDS = 4
+_RIGHT = 0.93  # sure answers claim from 0.9 to 1
 
 
 def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lexicon, seed: int) -> float:
@@ -30,12 +30,10 @@ def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lex
         answers = _answers(Classifier(classifier.nodes, classifier.arrays, sharpness), queries)
         first, is_sure = answers[:, 2], answers[:, 3] >= 1000 * SURE
         right = ((first <= truths) & (truths < ends[first]))[is_sure]
-        print(
-            f"Of {len(queries)} queries made from titles, {len(right)} are sure and {right.sum()} of those are right."
-        )
         # One standard error is forgiven, so that a few titles cannot blunt a small shop's answers.
-        if right.sum() >= SURE * len(right) - (SURE * (1 - SURE) * len(right)) ** 0.5:
+        if right.sum() >= _RIGHT * len(right) - (_RIGHT * (1 - _RIGHT) * len(right)) ** 0.5:
             break
+    print(f"Of {len(queries)} queries made from titles, {len(right)} get a sure category, {right.sum()} rightly.")
     return sharpness
 
 

@@ -25,7 +25,7 @@ def shop_terms(listed: Sequence[Term], products: pa.Table, starter: Sequence[Ter
     terms += _inflected(terms)
     for name in category_terms([*_paths(products), *paths]):
         terms += [name, *_inflected([name])]
-    return with_spellings(_with_shop_values(terms), products)
+    return with_spellings(_with_shop_values(terms), products, starter)
 
 
 def catalog_terms(products: pa.Table) -> list[Term]:

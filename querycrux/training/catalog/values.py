@@ -29,24 +29,27 @@ def value_terms(products: pa.Table) -> list[Term]:
     return list(dict.fromkeys(terms))
 
 
-def with_spellings(terms: Sequence[Term], products: pa.Table) -> list[Term]:
-    """The first term of each value gains the cells that name the value by any of its terms."""
-    values = {(term.label, match_key(term.text)): term.value for term in reversed(terms)}
+def with_spellings(terms: Sequence[Term], products: pa.Table, aliases: Sequence[Term]) -> list[Term]:
+    """The first term of each value gains the cells that name the value by any of its terms or `aliases`."""
+    values, usual = ({(t.label, match_key(t.text)): t.value for t in reversed(some)} for some in (terms, aliases))
+
+    def kin(label: str, value: str) -> tuple[str, str]:
+        return label, match_key(usual.get((label, match_key(value)), value))
+
     cells: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for label, cell in _cells(products):
         for name, _ in _names(label, cell):
             for held in _shades(name) if label == "color" else [name]:
                 if value := values.get((label, match_key(held))):
-                    cells[label, value][cell] = None
-    # Most values have the one cell that spells them, which goes without saying.
-    spellings = {key: tuple(held) for key, held in cells.items() if list(held) != [key[1]]}
-    held_values = set(cells)
-    return [
-        term._replace(own=True, spellings=spellings.pop(key, ()))
-        if (key := (term.label, term.value)) in held_values
-        else term
-        for term in terms
-    ]
+                    cells[kin(label, value)][cell] = None
+    spelt, done = [], set()
+    for term in terms:
+        spellings = tuple(cells.get(kin(term.label, term.value), ()))
+        # Most values have the one cell that spells them, which goes without saying.
+        is_said = (term.label, term.value) in done or spellings == (term.value,)
+        spelt.append(term._replace(own=True, spellings=() if is_said else spellings) if spellings else term)
+        done.add((term.label, term.value))
+    return spelt
 
 
 def _cells(products: pa.Table) -> Iterator[tuple[str, str]]:

@@ -9,12 +9,13 @@ import numpy as np
 
 from querycrux.base.kernels import Floats
 from querycrux.catalog.categories import LONGEST_PHRASE
+from querycrux.training.catalog.placed import Placed
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.wording import Phrase, Wording
 from querycrux.training.teachers.meaning import embed, open_encoder
 
-# The encoder reads about 3,000 subwords a second on one core, so each kind of text has a budget.
-_MOST_PRODUCTS, _MOST_WORDS, _MOST_TITLES, _TITLE_SUBWORDS = 8000, 5000, 3000, 20
+# The encoder reads a few thousand subwords a second on one core, so each kind of text has a budget.
+_MOST_PRODUCTS, _MOST_WORDS, _MOST_TITLES, _TITLE_SUBWORDS = 8000, 5000, 2500, 20
 _BIG_TREE = 30  # a smaller one gains too little from the encoder's whole vocabulary
 _CONTEXT = 0.5
 
@@ -32,7 +33,7 @@ def learn_vectors(
     wording: Wording,
     products: Sequence[str],
     texts: Iterable[str],
-    titles: Sequence[tuple[str, int]],
+    titles: Sequence[Placed],
 ) -> Vectors | None:
     """`products` are names of products, and `texts` supply common words. The first of `titles` are read."""
     if not encoder or not (loaded := open_encoder(encoder)):
@@ -49,7 +50,7 @@ def learn_vectors(
         if 0 < len(phrase := wording.phrase(text)) <= LONGEST_PHRASE:
             written.setdefault(phrase, text.lower())
     titles = titles[:_MOST_TITLES]
-    read = list(dict.fromkeys([*written.values(), *names, *(title for title, _ in titles)]))
+    read = list(dict.fromkeys([*written.values(), *names, *(title.text for title in titles)]))
     vectors = embed(read, encoder, _TITLE_SUBWORDS)
     assert vectors is not None
     # All short texts share a direction, which says nothing about any of them.
@@ -59,7 +60,7 @@ def learn_vectors(
     for category, parent in enumerate(tree.parents):
         if parent >= 0:
             of_categories[category] = _unit(of_names[category] + _CONTEXT * of_categories[parent])
-    for title, category in titles:
+    for title, category, _ in titles:
         of_categories[category] += vector_of[title]
     of_phrases = np.array([vector_of[text] for text in written.values()]).reshape(-1, vectors.shape[1])
     return Vectors(list(written), of_phrases, of_names, _unit(of_categories))
