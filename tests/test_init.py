@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from querycrux.base.errors import DataError
@@ -48,3 +51,10 @@ def test_init_says_what_each_column_served_for_and_keeps_the_encoding(tmp_path):
     assert "columns used: 'Name' as title, 'Vendor' as brand\n  columns ignored: 'Weight'" in said
     params = load_params(tmp_path / "shop/params.yaml")
     assert (params.language, params.ingest.encoding) == ("en", "mac-roman")
+
+
+def test_init_without_the_train_extra_says_so_and_makes_nothing(tmp_path):
+    code = "import sys; sys.modules['dvc'] = None; from querycrux.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "init", tmp_path / "shop"], capture_output=True, text=True)
+    assert "[train] extra" in done.stderr
+    assert not (tmp_path / "shop").exists()

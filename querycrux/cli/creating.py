@@ -29,6 +29,8 @@ def init(
     if starter and language and not starter.endswith(language):
         raise BadParameter(f"the starter {starter} is not in the language {language}: give only one of the two")
     with training_extra():
+        import dvc  # noqa: F401  (it is run as a program, which would fail with the project half made)
+
         from querycrux.project.create import create
     inputs = {
         "logs": logs,
