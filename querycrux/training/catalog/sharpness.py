@@ -16,7 +16,7 @@ from querycrux.training.catalog.placed import Placed
 
 _SHARPNESSES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
 _MOST_OTHER_WORDS = 4
-_RIGHT = 0.93  # sure answers claim from 0.9 to 1
+_RIGHT = 0.95  # sure answers claim from 0.9 to 1
 
 
 def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lexicon, seed: int) -> float:

@@ -92,7 +92,7 @@ class _Ingester:
         test = [row for file in tests for row in with_gaps_noted(file, domain)]
         held_out = sorted(test_texts | {squeeze(row.text) for row in dev})
         log_files = self.files("sample_logs") + self.files("logs")
-        tallies = write_traffic(log_files, columns, held_out, logs, self.codes)
+        tallies = write_traffic(log_files, columns, held_out, logs, self.codes, encoding)
         tables = {"corpus": pa.table({"text": pa.array(corpus, pa.string())}), "products": products}
         tagged = [labels.normalized(row) for row in self.read("parts_of_speech", read_parts_of_speech)]
         tagged = [row for row in tagged if squeeze(row.text) not in test_texts]
@@ -124,7 +124,7 @@ class _Ingester:
             if source == OWN:
                 require_spans(file, examples, self.tally(file))
             for row in examples:
-                yield replace(labels.normalized(row), source=source, file=name)
+                yield replace(labels.normalized(row, self.codes), source=source, file=name)
 
         return [list(rows(file)) for file in self.files(kind)]
 
