@@ -133,3 +133,8 @@ def test_a_price_is_read_where_it_is_certain(cell, price):
 def test_a_catalogue_that_yields_no_title_is_an_error(tmp_path, lines):
     with pytest.raises(DataError, match=r"products\.csv has no product"):
         products(tmp_path, *lines)
+
+
+def test_whole_numbers_that_pandas_wrote_with_a_point_are_whole(tmp_path):
+    [rug] = products(tmp_path, "id,title,category id,published", "11.0,Rug,7.0,1.0", "12.0,Mat,7.0,-1.0")
+    assert (rug.id, rug.category_id) == ("11", "7")

@@ -244,3 +244,8 @@ def test_no_error_quotes_a_labelled_row(tmp_path, name, line):
     with pytest.raises(DataError) as error:
         markup(write(tmp_path / name, line))
     assert "secret" not in str(error.value).lower()
+
+
+def test_a_shops_labels_are_known_in_any_case_and_other_labels_keep_theirs(tmp_path):
+    file = write(tmp_path / "rows.txt", "[teal](Colour) [lamp](PRODUCT) from [Ghent](GPE)")
+    assert markup(file) == ["[teal](color) [lamp](product) from [Ghent](GPE)"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from querycrux.base.errors import DataError
-from querycrux.readers.cells import PLACEHOLDERS, attributes_of, categories_of, price_of
+from querycrux.readers.cells import PLACEHOLDERS, attributes_of, categories_of, price_of, whole_number
 from querycrux.readers.documents import SEVERAL, flattened
 from querycrux.readers.files import AUTO, Source, Tally
 from querycrux.readers.headers import with_columns
@@ -107,11 +107,11 @@ def _shared(fields: Fields) -> Fields:
 def _is_on_sale(fields: Fields) -> bool:
     if "status" in fields:  # a Shopify product may be active, and published only in a storefront of the shop's own
         return fields["status"].lower() not in _NOT_ON_SALE
-    return fields.get("published", "").lstrip("'").lower() not in _UNPUBLISHED
+    return whole_number(fields.get("published", "").lstrip("'")).lower() not in _UNPUBLISHED
 
 
 def _product(fields: Fields) -> Product:
-    own_id = fields.get("id") or fields.get("handle") or fields.get("sku", "")
+    own_id = whole_number(fields.get("id", "")) or fields.get("handle") or fields.get("sku", "")
     # A sale with an end may be over, and its date is written in the shop's own order of day and month.
     sale_price = price_of(fields["sale_price"]) if "sale_price" in fields and "sale_end" not in fields else None
     price = sale_price or price_of(fields.get("price", ""))

@@ -23,9 +23,14 @@ _AMOUNT = re.compile(
 )
 
 
+def whole_number(cell: str) -> str:
+    """pandas writes 12.0 for 12 in any column that has a gap."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].lstrip("-").isdigit() else cell
+
+
 def categories_of(fields: Mapping[str, str]) -> tuple[list[str], str]:
     """The paths in the best column that has any, and the shop's id for the first."""
-    own_id = fields.get("category_id", "")
+    own_id = whole_number(fields.get("category_id", ""))
     cells = [(field, fields[field]) for field in _CATEGORY_FIELDS if field in fields]
     for field, cell in cells:
         if paths := _paths(field, cell):

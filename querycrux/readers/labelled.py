@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-import unicodedata
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +17,7 @@ from querycrux.readers.decoding import is_whole
 from querycrux.readers.documents import is_json, json_values
 from querycrux.readers.files import AUTO, Source, Tally, kind_of
 from querycrux.readers.headers import plain, positions
+from querycrux.readers.lexicons import usual_label
 from querycrux.readers.markup import NOT_EXAMPLES, Rows, from_markup, markdown_examples, yaml_examples
 from querycrux.readers.tables import SHEETS, table_rows
 from querycrux.text.normalize import MAX_QUERY_LENGTH
@@ -143,7 +143,7 @@ def _checked(source: Source, number: int, text: str, marks: list[Mark]) -> Examp
             raise source.error(number, f"the span at {start} needs a label, and a role among {', '.join(ROLES)}")
         covered = text[start:end]
         start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
-        checked.append(mark._replace(start=start, end=end, label=unicodedata.normalize("NFC", label.strip())))
+        checked.append(mark._replace(start=start, end=end, label=usual_label(label)))
     checked = sorted(set(checked))
     for left, right in pairwise(checked):
         if left.overlaps(right):

@@ -1,11 +1,13 @@
 """Lexicons: a list of products, a table of term, label and value, or a Google or Shopify taxonomy."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from querycrux.base.errors import DataError
-from querycrux.base.roles import CATEGORY, PRODUCT
+from querycrux.base.roles import CATEGORY, PRICE, PRODUCT
 from querycrux.catalog.terms import Term
 from querycrux.readers.files import AUTO, Tally
 from querycrux.readers.tables import read_table
@@ -18,9 +20,15 @@ HEADERS = {
     "id": ["id"],
 }
 MAX_TERM_LENGTH = 60
-_SHOP_LABELS = {label: label for label in (PRODUCT, "brand", "color", "material", "audience", "size", "model")}
+_SHOP_LABELS = {label: label for label in (PRODUCT, PRICE, "brand", "color", "material", "audience", "size", "model")}
 _SHOP_LABELS |= {"colour": "color"}
-_TAXONOMY_LINE = re.compile(r"(?:(?P<id>gid://\S+|\d+)\s+[-:]\s+)?(?P<path>.+)")
+_TAXONOMY_LINE = re.compile(r"(?:(?P<id>gid://\S+|\d+)\s+[-–—:]\s+)?(?P<path>.+)")
+
+
+@lru_cache(maxsize=1000)
+def usual_label(label: str) -> str:
+    """A shop's label as the starters spell it, whether a file has PRODUCT or Colour. Any other stays as it is."""
+    return _SHOP_LABELS.get(match_key(label).rstrip(".")) or unicodedata.normalize("NFC", label.strip())
 
 
 def read_lexicon(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[Term]:
@@ -38,7 +46,7 @@ def read_lexicon(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[Ter
             terms = [Term(line["path"], CATEGORY, line["path"], line["id"] or own_id)]
         else:
             value = fields.get("value", "").strip() or text
-            terms = [Term(text, _SHOP_LABELS.get(match_key(label).rstrip("."), label), value, own_id)]
+            terms = [Term(text, usual_label(label), value, own_id)]
         if usable := [term for term in terms if term.label == CATEGORY or len(term.text) <= MAX_TERM_LENGTH]:
             tally.read += 1
             yield from usable
