@@ -8,17 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
 from querycrux.base.kernels import Arrays, index_keys, key_of, mix
-from querycrux.catalog.categories import (
-    ANYWHERE,
-    AT_HEAD,
-    BESIDE_HEAD,
-    CATEGORY_SHIFT,
-    FITS,
-    TENTHS,
-    TIE_SHIFT,
-    Classifier,
-)
+from querycrux.catalog.categories import Classifier
 from querycrux.catalog.terms import Term
+from querycrux.catalog.voting import ANYWHERE, AT_HEAD, BESIDE_HEAD, CATEGORY_SHIFT, FITS, TENTHS, TIE_SHIFT
 from querycrux.training.catalog.branches import branch_votes
 from querycrux.training.catalog.heads import head_votes, modifiers, names_of, usual_heads, with_endings
 from querycrux.training.catalog.placed import Placed

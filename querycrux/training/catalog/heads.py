@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from querycrux.base.kernels import Floats
 from querycrux.base.roles import PRODUCT
-from querycrux.catalog.categories import ENDS_WITH, FITS, IS_NAME, LONGEST_PHRASE
 from querycrux.catalog.terms import Term
+from querycrux.catalog.voting import ENDS_WITH, FITS, IS_NAME, LONGEST_PHRASE
 from querycrux.training.catalog.names import in_full, is_plural, singular, things_in
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.votes import Rows, matrix, padded

@@ -7,8 +7,9 @@ import numpy as np
 
 from querycrux.base.kernels import Ints
 from querycrux.base.roles import PRODUCT
-from querycrux.catalog.categories import MOST_LISTED, Classifier
+from querycrux.catalog.categories import Classifier
 from querycrux.catalog.terms import Lexicon
+from querycrux.catalog.voting import AFTER, MOST_LISTED
 from querycrux.result import SURE
 from querycrux.text.normalize import normalize
 from querycrux.text.tokens import tokenize
@@ -25,7 +26,7 @@ def fit_sharpness(classifier: Classifier, titles: Sequence[Placed], lexicon: Lex
     In a shop whose categories overlap, queries made from its titles are often misplaced, and confidence falls to match.
     """
     queries, truths = _queries(classifier, titles, lexicon, random.Random(seed))
-    ends = classifier.arrays["tree"][:, 1]
+    ends = classifier.arrays["tree"][AFTER]
     for sharpness in _SHARPNESSES:
         answers = _answers(Classifier(classifier.nodes, classifier.arrays, sharpness), queries)
         first, is_sure = answers[:, 2], answers[:, 3] >= 1000 * SURE

@@ -54,7 +54,7 @@ class Tree:
         shares = np.where(self.stock > 0, self.stock**0.7, _UNSTOCKED * 0.8**depths)
         # The more categories there are, the likelier it is that a query wants one of them.
         priors = np.log(shares / shares.sum()) + np.log(np.count_nonzero(self.stock) or len(shares)) / 2
-        return np.stack([self.parents, self.ends, 1000 * priors, self.stock], 1).astype(np.int64)
+        return np.stack([self.parents, self.ends, 1000 * priors, self.stock]).astype(np.int32)
 
 
 def _filed(products: pa.Table, taxonomy: Sequence[Term]) -> tuple[Ints, pa.DictionaryArray, np.ndarray]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from querycrux.base.kernels import Floats
-from querycrux.catalog.categories import LONGEST_PHRASE
+from querycrux.catalog.voting import LONGEST_PHRASE
 from querycrux.training.catalog.placed import Placed
 from querycrux.training.catalog.tree import Tree
 from querycrux.training.catalog.wording import Phrase, Wording

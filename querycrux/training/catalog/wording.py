@@ -8,8 +8,8 @@ import numpy as np
 from querycrux.base.examples import Example
 from querycrux.base.kernels import Arrays, index_keys, key_of
 from querycrux.base.roles import PRICE, PRODUCT
-from querycrux.catalog.categories import SILENT
 from querycrux.catalog.terms import Term
+from querycrux.catalog.voting import SILENT
 from querycrux.text.normalize import normalize
 from querycrux.text.tokens import split
 from querycrux.training.catalog.names import singular
