@@ -34,6 +34,7 @@ def calibrate(params: Params, out: Path) -> None:
         "is_shop": is_shop,
         "trims": True,
         "mends_sizes": True,
+        "keeps_part_numbers": is_shop,
         "features": features,
         **params.package.model_dump(),
         "calibration": UNCALIBRATED.tolist(),

@@ -11,6 +11,7 @@ from querycrux.result import Filters
 from querycrux.steps.assemble import Assemble
 from querycrux.steps.batch import Batch, Stored
 from querycrux.steps.choose import doubt_devices
+from querycrux.steps.items import Items
 from querycrux.steps.link import Link
 from querycrux.steps.override import ApplyOverrides, FindOverrides
 from querycrux.steps.trim import Trim
@@ -128,3 +129,9 @@ def test_what_surrounds_a_query_is_set_aside_and_offsets_hold(written, read):
     Trim(stored())(batch := Batch([written]))
     start, end = batch.alignments[0].original(0, len(read)) if batch.alignments else (0, len(read))
     assert batch.normalized == [read] == [written[start:end]]
+
+
+@pytest.mark.parametrize(("link", "role"), [("and", "also"), ("with", "other")])
+def test_a_further_item_needs_a_conjunction_or_a_pause(link, role):
+    marked = row(f"[tent](product) {link} [pegs](product/also)")
+    assert Items("en").settled(marked.text, marked.marks, marked.marks[0])[1].role == role

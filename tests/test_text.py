@@ -1,9 +1,15 @@
+from itertools import pairwise
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from querycrux.base.errors import QueryError
 from querycrux.catalog.terms import Lexicon, Term
+from querycrux.tagging.features import TokenBatch
+from querycrux.tagging.part_numbers import without_cuts
+from querycrux.tagging.tagger import Proposals
 from querycrux.text.normalize import check_query, match_key, normalize, normalize_aligned
 from querycrux.text.tokens import split, tokenize
 
@@ -76,3 +82,22 @@ def test_no_cover_is_better_than_the_one_found(terms, text):
         return max([best(rest[1:]), *taken]) if rest else 0
 
     assert sum(len(term) ** 2 for term in cover(sorted(terms), text)) == best(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cuts"),
+    [
+        ("t25 torx", "t25 |torx"),
+        ("dcb205-2", "dcb205-2"),
+        ("type-c线", "type-c|线"),
+        ("non-white", "non|-|white"),
+        ("nike42", "nike|42"),
+    ],
+)
+def test_no_span_may_start_inside_a_part_number(text, cuts):
+    tokens = tokenize([text])
+    matches, count = Lexicon.of([Term("nike", "brand", "")]).phrases.find(tokens), len(tokens.table)
+    spans = np.array([[0, first, count, 0] for first in range(count)])
+    kept = without_cuts(Proposals(TokenBatch(tokens, matches, (), None), None, spans, np.ones(count))).spans
+    starts = [tokens.ranges(0)[first][0] for first in kept[:, 1]]
+    assert "|".join(text[start:end] for start, end in pairwise([*starts, None])) == cuts

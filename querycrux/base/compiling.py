@@ -1,10 +1,11 @@
 """Compiling the inner loops with Numba, and keeping them for the next run wherever that is allowed."""
 
 import logging
-import os
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -37,7 +38,7 @@ class _FilledLocator(_ReadOnlyLocator):
     """The same, where it already holds loops: a writable but empty cache elsewhere would compile them again."""
 
     def ensure_cache_path(self) -> None:
-        if not any(name.endswith(".nbi") for name in os.listdir(self.get_cache_path())):  # noqa: PTH208
+        if not any(Path(self.get_cache_path()).glob("*.nbi")):
             raise FileNotFoundError
 
 
@@ -54,6 +55,11 @@ class _Places(caching.CompileResultCacheImpl):
 class _Cache(caching.FunctionCache):
     _impl_class = _Places
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba watches only a kernel's own file, but what it takes from other files is compiled into it too.
+        self._cache_file._source_stamp = self._cache_file._source_stamp, _all_kernels()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError):
             if (found := super().load_overload(signature, context)) is not None:
@@ -64,6 +70,13 @@ class _Cache(caching.FunctionCache):
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+@cache
+def _all_kernels() -> int:
+    """A checksum of every source file that has a kernel or a helper."""
+    sources = map(Path.read_bytes, sorted(Path(__file__).parents[1].glob("*/*.py")))
+    return zlib.crc32(b"".join(source for source in sources if __name__.encode() in source))
 
 
 @cache

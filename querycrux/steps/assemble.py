@@ -1,9 +1,7 @@
 """From each query's spans and their roles to its result: the filters of each item, and the words that are left."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
@@ -11,14 +9,14 @@ from querycrux.base.examples import Mark
 from querycrux.base.roles import ALSO, BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED, WANTED
 from querycrux.result import Filters, Result, Span
 from querycrux.steps.batch import Batch, Stored
+from querycrux.steps.items import Items
 
 _END = 2**31  # of any query
 
 
 class Assemble:
     def __init__(self, stored: Stored) -> None:
-        conjunction = import_module(f"querycrux.languages.{stored.manifest['language']}.joining").CONJUNCTION
-        self._parting = re.compile(f"{conjunction.pattern}|[,;。.?!]", conjunction.flags)
+        self._items = Items(stored.manifest["language"])
 
     def __call__(self, batch: Batch) -> None:
         batch.results, new = [], tuple.__new__  # twice as fast as the constructor
@@ -35,7 +33,7 @@ class Assemble:
                     is_several = True
             between.append(text[done:])
             if is_several and first:
-                items = self._items(batch, at, first)
+                items = self._several(batch, at, first)
             else:
                 items = (filters_of(text, spans, central, *_numbers(batch, at, 0, _END)),)
             sort = batch.sorts[at][0] if at in batch.sorts else None
@@ -43,7 +41,7 @@ class Assemble:
             understood = batch.corrected.get(at), sort, batch.categories[at], items if central else (), batch.ranking
             batch.results.append(new(Result, found + understood))
 
-    def _items(self, batch: Batch, at: int, first: Mark) -> tuple[Filters, ...]:
+    def _several(self, batch: Batch, at: int, first: Mark) -> tuple[Filters, ...]:
         """Each wanted product has the stretch of the query around it. A second mention is no new item."""
         marks, spans = batch.marks[at], dict(zip(batch.marks[at], batch.spans[at], strict=True))
         by_value = {spans[first].value: first}
@@ -51,7 +49,7 @@ class Assemble:
             if mark.label == PRODUCT and mark.role in (WANTED, ALSO) and mark.start > first.start:
                 by_value.setdefault(spans[mark].value, mark)
         products = list(by_value.values())
-        cuts = [0, *(self._cut(batch.normalized[at], marks, *pair) for pair in pairwise(products)), _END]
+        cuts = [0, *(self._items.cut(batch.normalized[at], marks, *pair) for pair in pairwise(products)), _END]
         shares: list[list[Span]] = [[] for _ in products]
         for mark in marks:
             shares[bisect_right(cuts, mark.start) - 1].append(spans[mark])
@@ -59,14 +57,6 @@ class Assemble:
             filters_of(batch.texts[at], share, spans[product], *_numbers(batch, at, *stretch))
             for product, share, stretch in zip(products, shares, pairwise(cuts), strict=True)
         )
-
-    def _cut(self, text: str, marks: Sequence[Mark], left: Mark, right: Mark) -> int:
-        """The last pause or conjunction between two products, unless it only joins two values of one kind."""
-        for before, after in reversed(list(pairwise(marks[marks.index(left) : marks.index(right) + 1]))):
-            found = list(self._parting.finditer(text, before.end, after.start))
-            if found and (before.label != after.label or before.label in (PRODUCT, PRICE) or len(found) > 1):
-                return found[-1].start()
-        return left.end
 
 
 def _numbers(batch: Batch, at: int, start: int, end: int) -> tuple[Filters | None, tuple[Filters, ...]]:

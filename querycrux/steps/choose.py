@@ -6,9 +6,10 @@ from querycrux.attention.decision import decide
 from querycrux.attention.judge import Judge
 from querycrux.base.examples import Mark
 from querycrux.base.kernels import Floats
-from querycrux.base.roles import BRAND, MODEL, OTHER, PRODUCT, WANTED
+from querycrux.base.roles import ALSO, BRAND, MODEL, OTHER, PRODUCT, WANTED
 from querycrux.result import SURE
 from querycrux.steps.batch import Batch, Stored
+from querycrux.steps.items import Items
 from querycrux.steps.tag import keep_marks
 from querycrux.tagging.crf import TEXT
 
@@ -18,6 +19,7 @@ LIKELY = 0.7
 class Choose:
     def __init__(self, stored: Stored) -> None:
         self._manifest, self.judge = stored.manifest, Judge(stored.folder, stored.manifest["features"]["intent"])
+        self._items = Items(stored.manifest["language"])
         calibration = np.array(stored.manifest["calibration"], np.float32)
         self._settings = stored.manifest["labels"].index(PRODUCT), calibration, float(stored.manifest["brevity"])
 
@@ -28,8 +30,12 @@ class Choose:
         decision = decide(batch.proposals, self.judge(batch.proposals, attention), *self._settings)
         keep_marks(batch, self._manifest, decision.ranks, decision.confidences, decision.roles)
         for at, central in enumerate(batch.centrals):
-            if central and central is not batch.marks[at][0]:
-                doubt_devices(batch.marks[at], central)
+            if central and len(marks := batch.marks[at]) > 1:
+                _, _, labels, roles, _ = zip(*marks, strict=True)
+                if MODEL in labels:
+                    doubt_devices(marks, central)
+                if ALSO in roles:
+                    batch.marks[at] = self._items.settled(batch.normalized[at], marks, central)
         if batch.explanations and attention:
             candidates = (candidate for explanation in batch.explanations for candidate in explanation["candidates"])
             for span, candidate in enumerate(candidates):

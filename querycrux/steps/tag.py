@@ -11,6 +11,7 @@ from querycrux.base.kernels import Floats, Ints
 from querycrux.base.roles import ROLES
 from querycrux.steps.batch import Batch, Stored
 from querycrux.tagging.crf import AFTER, FIRST, LABEL, TEXT, likeliest, pooled
+from querycrux.tagging.part_numbers import without_cuts
 from querycrux.tagging.tagger import Tagger
 from querycrux.text.tokens import END, START
 
@@ -18,9 +19,11 @@ from querycrux.text.tokens import END, START
 class Tag:
     def __init__(self, stored: Stored) -> None:
         self.tagger = Tagger.load(stored.folder, stored.manifest["features"], stored.lexicon)
+        self._keeps_part_numbers = stored.manifest.get("keeps_part_numbers")
 
     def __call__(self, batch: Batch) -> None:
-        batch.proposals = self.tagger.propose(batch.normalized).capped()
+        proposals = self.tagger.propose(batch.normalized).capped()
+        batch.proposals = without_cuts(proposals) if self._keeps_part_numbers else proposals
         if batch.explanations:
             self._explain(batch, batch.explanations)
 

@@ -17,17 +17,19 @@ _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _PIECE = re.compile(
     rf" *(?:[{_UNSPACED}]|https?://[!-~]+|[@#][A-Za-z][A-Za-z0-9_]*|[^\W\d_{_UNSPACED}]+|\d+(?:\.\d+)?|[^ ])"
 )
-START, END, KEY, FIRST_TRAIT = range(4)
+START, END, SCRIPT, KEY, FIRST_TRAIT = range(5)
+LETTERS, DIGITS, JOINER = 1, 2, 3  # the scripts that a part number is made of; any other is 0
+_SCRIPTS = re.compile(r"([A-Za-z]+)|([0-9.]*[0-9])|([-./])")
 
 
 class Tokens(NamedTuple):
     """The tokens of a batch of texts, laid end to end."""
 
     bounds: Ints  # text i has the tokens bounds[i] to bounds[i + 1]
-    table: Ints  # a row a token: START and END in its text, KEY of its lower case, then its traits
+    table: Ints  # a row a token: START and END in its text, SCRIPT, KEY of its lower case, then its traits
 
     def ranges(self, text: int) -> list[list[int]]:
-        return self.table[self.bounds[text] : self.bounds[text + 1], :KEY].tolist()
+        return self.table[self.bounds[text] : self.bounds[text + 1], :SCRIPT].tolist()
 
 
 def split(normalized: str) -> list[str]:
@@ -44,7 +46,9 @@ class Tokenizer:
         @lru_cache(maxsize=50_000)
         def describe(piece: str) -> bytes:
             token = piece.lstrip(" ")
-            return pack(len(token), len(piece), key_of(token.lower()), *(key_of(trait(piece)) for trait in traits))
+            script = found.lastindex if (found := _SCRIPTS.fullmatch(token)) else 0
+            keys = (key_of(trait(piece)) for trait in traits)
+            return pack(len(token), len(piece), script, key_of(token.lower()), *keys)
 
         self._describe = describe
 

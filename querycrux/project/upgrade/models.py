@@ -45,7 +45,8 @@ def _from_format_1(folder: Path, manifest: dict[str, Any]) -> None:
         _export_context(read_arrays(folder / "context.npz"), folder)
     parts = sorted(file for file in folder.iterdir() if file.suffix in (".npz", ".onnx") or file.name in _TEXT_PARTS)
     files = {part.name: checksum(part) for part in parts if part.name not in _FORMAT_1_ONLY}
-    added = {"format": FORMAT, "labels": labels, "trims": False, "mends_sizes": False, "files": files}
+    added = {"format": FORMAT, "labels": labels, "files": files}
+    added |= dict.fromkeys(["trims", "mends_sizes", "keeps_part_numbers"], False)  # so that its spans stay the same
     added["values"] = with_end_dates(manifest["values"])
     write_json(draft := folder / f"{MANIFEST}.part", manifest | added)
     draft.replace(folder / MANIFEST)
