@@ -80,7 +80,7 @@ def report_of(project, page):
     assert is_safe_and_fits(page)
     decision = json.loads((project / "models/decision.json").read_bytes())
     expect(page.locator("#decision")).to_contain_text(decision["date"][:10])
-    expect(page.locator("#decision")).to_contain_text(f"{decision['served']} is now served")
+    expect(page.locator("#decision")).to_contain_text(re.compile(f"{decision['served']} is (now|still) served"))
     return decision
 
 

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import querycrux
-from querycrux.search.describe import describe
 from querycrux.text.codes import Codes
 from querycrux.training.packaging import seal
 from tests.projects import wait_until, write
@@ -65,6 +64,7 @@ def test_an_answer_is_the_librarys_however_many_slices_it_takes(client, chinese)
         ('{"query": "a", "engine": "solr"}', 422, "fields"),
         ('{"query": "a", "fields": {"text": "title"}, "engine": "sphinx"}', 422, "solr"),
         (json.dumps({"query": "ﷺ" * 999, "explain": True}), 422, "1,000"),
+        (json.dumps({"queries": ["ﷺ" * 50] * 100}), 413, "normalising"),
         (json.dumps({"queries": ["a"] * 1001}), 422, "1000"),
         (json.dumps(dict.fromkeys(range(50_000), 0)), 422, "keys among"),
         (" " * 1_000_001, 413, "1,000,000 bytes"),
@@ -107,7 +107,7 @@ def test_with_fields_a_result_has_the_engines_request(client, chinese, options):
 def test_products_are_described_as_the_library_describes_them(client, chinese):
     products = [{"title": f"华为mate{number}手机壳 硅胶", "price": 19} for number in range(60)] + [{}]
     descriptions = client.post("/describe", json={"products": products}).json()["descriptions"]
-    assert descriptions == describe(chinese, products) and descriptions[0]
+    assert descriptions == chinese.describe(products) and descriptions[0]
     assert client.post("/describe", json={"products": ["手机壳"]}).status_code == 422
     assert {"/parse", "/describe"} < set(client.get("/openapi.json").json()["paths"])
 

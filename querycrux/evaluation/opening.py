@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 Decision = Mapping[str, Any] | None  # the content of decision.json, or None for a candidate that awaits one
 Diagnosis = Mapping[str, Any]  # empty where the run's outputs are gone
 
+_MOST_TILES = 4
 _MEANINGS = {
     "right": "of all test rows get the right product, or rightly none",
     "sentence": "of all test rows have every span right",
-    "span_f1": "span F1",
+    "span_f1": "span F1, which is 1 if every word's label and role is right",
+    "overturned_share": "of the logged queries would have a sure answer changed",
 }
 
 
@@ -72,11 +74,11 @@ def tiles(decision: Decision, diagnosis: Diagnosis) -> list[Tile]:
     if (own := diagnosis.get("own")) and own["rows"] < scores["rows"]:
         value = percent(own.get("right", own["sentence"]))
         shown.append(Tile(value, "of your own test rows are answered rightly", f"{own['rows']:,} test rows."))
-    for name, found in judged.items():
-        if (found["refuses"] and len(shown) < 4) or (name == "overturned_share" and len(shown) < 3):
-            before = "" if found["current"] is None else f" The model before: {figure(found['current'], name)}."
-            beside = f"Measured on {found['rows']:,}.{before}"
-            shown.append(Tile(figure(found["candidate"], name), found["meaning"], beside, found["refuses"]))
+    others = [found for found in judged.values() if found["refuses"]] or [judged.get("overturned_share")]
+    for found in filter(None, others[: _MOST_TILES - len(shown)]):
+        meaning = _MEANINGS.get(found["name"]) or found["objection"]
+        value, beside = figure(found["candidate"], found["name"]), f"Measured on {found['rows']:,}."
+        shown.append(Tile(value, meaning, beside, found["refuses"]))
     return shown
 
 
@@ -93,6 +95,8 @@ def _restored(served: Mapping[str, Any], withdrawn: Mapping[str, Any]) -> Iterat
 def advice(decision: Decision, diagnosis: Diagnosis) -> str:
     if not decision:
         return "`querycrux train` compares it with the served model, and writes the decision to `out/report.html`."
+    if decision["decision"] == "refused" and not decision["figures"]:
+        return decision["next"]
     if decision["decision"] == "refused":
         return (
             "Look at the marked figures below, and at the queries that would change. If the change is a mistake, "

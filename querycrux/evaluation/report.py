@@ -34,6 +34,7 @@ def render_report(out: Path, decision: Mapping[str, Any] | None = None) -> str:
         "percent": opening.percent,
         "figure": opening.figure,
         "grouped": "{:,}".format,
+        "counted": lambda count, noun: f"{count:,}\N{NO-BREAK SPACE}{noun}{'s' * (count != 1)}",
         "moment": lambda date: f"{datetime.fromisoformat(date):%Y-%m-%d %H:%M %Z}",
         "method_name": lambda name: _METHODS.get(name, f"baseline: {name.replace('_', ' ')}"),
         "with_code": lambda text: Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))),

@@ -14,7 +14,6 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, H
 
 from querycrux.base.errors import QueryError
 from querycrux.model import Model
-from querycrux.search.describe import describe
 from querycrux.server import playground
 from querycrux.server.bodies import DescribeBody, ParseBody, read
 from querycrux.server.memory import share_one_heap
@@ -53,25 +52,28 @@ def create_app() -> FastAPI:
     app = FastAPI(title="querycrux", lifespan=lifespan, docs_url=None, redoc_url=None)
 
     async def parsing(request: Request, model: Model) -> Response:
-        asked = await read(request, ParseBody)
+        asked, accepted = await read(request, ParseBody), list[str]()
 
         def answer(queries: list[str]) -> list[dict[str, Any]]:
             answers = replies(model, asked, queries)
             parsed.inc(len(queries))
-            if log and not asked.explain:  # the playground sends each keystroke, and those are no searches
-                log.add(found["text"] for found in answers if "error" not in found)
+            accepted.extend([found["text"] for found in answers if "error" not in found])
             return answers
 
         if asked.query is None:
-            return await turns.answer("results", asked.queries or [], answer, partial(cost, asked))
-        if "error" in (found := answer([asked.query])[0]):
+            response = await turns.answer("results", asked.queries or [], answer, partial(cost, asked))
+        elif "error" in (found := answer([asked.query])[0]):
             raise QueryError(found["error"])
-        return Response(encode(found), media_type="application/json")
+        else:
+            response = Response(encode(found), media_type="application/json")
+        if log and not asked.explain:  # the playground sends each keystroke, and those are no searches
+            log.add(accepted)
+        return response
 
     async def describing(request: Request, model: Model) -> Response:
         asked = await read(request, DescribeBody)
         return await turns.answer(
-            "descriptions", asked.products, partial(describe, model), lambda row: _PRODUCT_CHARACTERS + len(str(row))
+            "descriptions", asked.products, model.describe, lambda row: _PRODUCT_CHARACTERS + len(str(row))
         )
 
     async def respond(request: Request, how: Callable[[Request, Model], Awaitable[Response]]) -> Response:
@@ -97,7 +99,7 @@ def create_app() -> FastAPI:
         return response
 
     @app.post("/describe", openapi_extra=DescribeBody.documented())
-    async def describe_products(request: Request) -> Response:
+    async def describe(request: Request) -> Response:
         """`{"descriptions": [...]}`: an object for each product, to index beside it."""
         return await respond(request, describing)
 

@@ -9,7 +9,7 @@ from querycrux.model import Model
 from querycrux.result import Result
 from querycrux.search.requests import search_request
 from querycrux.server.bodies import ParseBody
-from querycrux.text.normalize import MAX_QUERY_LENGTH, check_query, normalize
+from querycrux.text.normalize import MAX_QUERY_LENGTH, check_query
 
 _REQUEST_CHARACTERS = 50  # building an engine's request takes about as long as parsing this many
 
@@ -28,8 +28,8 @@ def replies(model: Model, asked: ParseBody, queries: Sequence[str]) -> list[dict
 
 
 def cost(asked: ParseBody, query: str) -> int:
-    """In characters after normalising, where one may become eighteen."""
-    length = len(normalize(query[:MAX_QUERY_LENGTH])) + 5
+    """About how long a query takes, in characters."""
+    length = min(len(query), MAX_QUERY_LENGTH) + 5
     return 2 * length + _REQUEST_CHARACTERS if _wants_request(asked) else length
 
 

@@ -11,8 +11,12 @@ from typing import Any, TypeVar
 from fastapi import HTTPException, Response
 from fastapi.responses import StreamingResponse
 
+from querycrux.text.normalize import MAX_QUERY_LENGTH, normalize
+
 SLICE_CHARACTERS = 1000  # a few milliseconds of work
 MOST_ANSWER_BYTES = 64_000_000
+MOST_ADDED_CHARACTERS = 10_000  # beyond a tenth of the length, or a small request could cost as much as a large one
+_LOOKED_AT = 5000  # characters of an item, since a longer one has paid for its parse by its size
 _LOOP_PASSES = 4  # enough for a new connection to be accepted, read and answered
 
 Item = TypeVar("Item")
@@ -24,11 +28,11 @@ class Turns:
         self._turn = asyncio.Lock()  # several long requests take their slices in turn, not all in one pass
 
     async def answer(
-        self, key: str, items: Sequence[Item], work: Callable[[list[Item]], list[Any]], size: Callable[[Item], int]
+        self, key: str, items: Sequence[Item], work: Callable[[list[Item]], list[Any]], cost: Callable[[Item], int]
     ) -> Response:
-        """The JSON `{key: work(items)}`. `size` tells an item's cost, in characters."""
+        """The JSON `{key: work(items)}`. `cost` tells how long an item takes, in characters."""
         pieces, length = [f'{{"{key}":['.encode()], 0
-        for number, some in enumerate(_slices(items, size)):
+        for number, some in enumerate(_slices(items, cost)):
             if number:
                 async with self._turn:
                     for _ in range(_LOOP_PASSES):
@@ -43,13 +47,17 @@ class Turns:
         return StreamingResponse(_one_by_one(pieces), headers=headers, media_type="application/json")
 
 
-def _slices(items: Sequence[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+def _slices(items: Sequence[Item], cost: Callable[[Item], int]) -> Iterator[list[Item]]:
     some: list[Item] = []
-    filled = 0
+    filled = added = 0
     for item in items:
-        if (filled := filled + (cost := size(item))) > SLICE_CHARACTERS and some:
+        text = str(item)[:_LOOKED_AT]
+        growth = max(0, len(normalize(text)) - len(text))  # ﷺ is one character, and becomes eighteen
+        if (added := added + min(growth, MAX_QUERY_LENGTH) - len(text) // 10) > MOST_ADDED_CHARACTERS:
+            raise HTTPException(413, "normalising makes these texts much longer: send less at a time")
+        if (filled := filled + (size := cost(item) + growth)) > SLICE_CHARACTERS and some:
             yield some
-            some, filled = [], cost
+            some, filled = [], size
         some.append(item)
     if some:
         yield some
