@@ -20,12 +20,12 @@ from querycrux.training.catalog.votes import Rows, counted, lift, nearest, padde
 from querycrux.training.catalog.wording import Phrase, Wording
 
 # What each kind of evidence weighs.
-_TITLES, _CLICKS, _PATHS, _PAIRS = 1.0, 0.7, 0.15, 0.6
+_TITLES, _CLICKS, _PATHS, _PAIRS = 1.0, 0.7, 0.15, 0.85
 _BRANCH, _MEANING, _HEAD_MEANING = 4.0, 8.0, 4.0
-_NAMES_BESIDE_TITLES = 0.5  # names matter less where titles show what each category holds
+_NAMES_BESIDE_TITLES = 0.4  # names matter less where titles show what each category holds
 _NAME_AS_TITLES = 0.1  # the share of its titles that a category's name counts for
 _RELATED, _NEAR, _SAME_MEANING = 0.1, 0.35, 0.7  # cosines
-_MOST_VOTES, _MOST_PHRASES, _LONGEST_TEXT = 200, 400_000, 40
+_MOST_VOTES, _MOST_PHRASES, _LONGEST_TEXT = 128, 400_000, 40
 
 
 def learn_classifier(
@@ -47,8 +47,8 @@ def learn_classifier(
 
     related = like = csr_array(heads.shape, dtype=np.float32)
     if vectors:
-        related = nearest(vectors.of_phrases, meant, vectors.of_categories, _MOST_VOTES // 3, _RELATED, relative=True)
-        like = nearest(vectors.of_phrases, meant, vectors.of_names, _MOST_VOTES // 8, _NEAR)
+        related = nearest(vectors.of_phrases, meant, vectors.of_categories, _MOST_VOTES // 2, _RELATED, relative=True)
+        like = nearest(vectors.of_phrases, meant, vectors.of_names, _MOST_VOTES // 5, _NEAR)
         related, like = padded(related, len(rows)), padded(like, len(rows))
     ties = ties.maximum(FITS * (usual + (like > _SAME_MEANING - _NEAR) > modifiers(names, rows)))
     # An encoder can miss that "vanities" are a "vanity", so the same words are never taken to mean less than this.
