@@ -8,7 +8,7 @@ from querycrux.training.params import Params
 
 def numbers(params: Params, out: Path) -> None:
     if read_domain().is_shop:
-        train_numbers(params.language, out, read_examples(OUT / "ingest/priced.parquet"), params.seed)
+        train_numbers(params.language, out, read_examples(OUT / "ingest/priced.parquet"))
 
 
 if __name__ == "__main__":

@@ -211,6 +211,8 @@ def test_a_last_digit_counts_in_the_next_scale_down(first, last, scale):
         ("几百块的手表", (200, 1000, None)),
         ("电视4k以上,预算五千", (None, None, 5000)),
         ("运费10元以内,总价不超过100元", (None, 100, None)),
+        ("预算 1 万", (None, None, 10_000)),
+        ("shirt no less than $20 and no more than $50", (20, 50, None)),
         ("100元内衣", (None, None, 100)),
         ("toaster <= 30", (None, 30, None)),
         ("handbag 200+ dollars", (200, None, None)),

@@ -171,7 +171,13 @@ def test_an_end_is_counted_from_its_start_in_either_order(start, end, day):
 
 @pytest.mark.parametrize(
     "spans",
-    [[("10月3-5号", "date")], [("5号", "date")], [("10月3", "date"), ("5号", "end_date")], [("3-5号", "end_date")]],
+    [
+        [("10月3-5号", "date")],
+        [("5号", "date")],
+        [("10月3", "date"), ("5号", "end_date")],
+        [("3-5号", "end_date")],
+        [("10月3", "date"), ("5号", "date")],
+    ],
 )
 def test_a_range_of_days_is_a_start_and_an_end_however_it_was_cut(spans):
     assert values("订10月3-5号的", spans) == [("10月3", "date", "2026-10-03"), ("5号", "end_date", "2026-10-05")]

@@ -51,7 +51,7 @@ class SlotRules(NamedTuple):
     digits: Callable[[str], str | None]
     date: Callable[[str, date | None, date | None], date | None]  # from the text, today, and the day that it follows
     day_range: Pattern  # with the groups `first` and `last`
-    addition: Pattern  # between two counts of one party
+    addition: Pattern  # between two counts of one party: "and", "including"
 
 
 def pattern(source: str) -> Pattern:

@@ -6,7 +6,7 @@ from querycrux.languages.wording import Wording
 from querycrux.quantities.reader import Reading
 from querycrux.result import SURE
 
-LIKELY = 0.75
+_LIKELY = 0.75
 
 
 class Limits(NamedTuple):
@@ -50,7 +50,7 @@ def joined(text: str, first: Limits, second: Limits, wording: Wording) -> Limits
         return None
     is_adjacent = wording.conjunction.fullmatch(text, first.end, second.start)
     confidence = min(first.confidence, second.confidence)
-    if values["min"] >= values["max"] or not (is_adjacent or confidence >= LIKELY):
+    if values["min"] >= values["max"] or not (is_adjacent or confidence >= _LIKELY):
         return None
     # Offsets that bridged any other gap would swallow the product named in it.
     start = first.start if is_adjacent else second.start
@@ -69,7 +69,7 @@ def corrected(text: str, first: Limits, second: Limits, wording: Wording) -> Lim
 def firmer(first: Limits, second: Limits) -> Limits:
     """Of two budgets for one product the later stands, unless it is the more doubtful or the vaguer."""
     return max(
-        second, first, key=lambda limits: (limits.confidence >= LIKELY, limits.is_firm, limits.confidence >= SURE)
+        second, first, key=lambda limits: (limits.confidence >= _LIKELY, limits.is_firm, limits.confidence >= SURE)
     )
 
 

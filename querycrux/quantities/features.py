@@ -26,7 +26,7 @@ class Form(NamedTuple):
     numeral: str
     low: float
     high: float
-    is_range: bool
+    joiner: str  # the first character between the ends of a range
     lead: tuple[str | None, str]  # the bound, and its words
     tail: tuple[str | None, str]
     touching: str  # the sort of character on each side
@@ -44,8 +44,8 @@ def described(text: str, amount: Amount, wording: Wording, follows_budget: bool)
     opening = (lead.lastgroup, lead[lead.lastgroup or 0]) if lead else (None, "")
     closing = (tail.lastgroup, tail[0]) if tail else ("min", "+") if amount.is_open else (None, "")
     touching = _TOUCHING.get(text[start - 1 : start], " ") + _TOUCHING.get(text[end : end + 1], " ")
-    is_range = amount.first is not None
-    form = Form(kind, word, numeral, amount.low, amount.high, is_range, opening, closing, touching, follows_budget)
+    joiner = text[amount.first.end : amount.end].lstrip()[:1] if amount.first else ""
+    form = Form(kind, word, numeral, amount.low, amount.high, joiner, opening, closing, touching, follows_budget)
 
     left, right = _sides(text, start, end, wording)
     before, after = left[: -_CLAUSE - 1 : -1], right[:_CLAUSE]  # both run away from the amount
@@ -72,15 +72,16 @@ def described(text: str, amount: Amount, wording: Wording, follows_budget: bool)
 
 
 def form_features(form: Form) -> list[str]:
-    kind, word, numeral, low, high, is_range, (lead, lead_words), (tail, tail_words), touching, follows_budget = form
+    kind, word, numeral, low, high, joiner, (lead, lead_words), (tail, tail_words), touching, follows_budget = form
     bounds, bounded, digits = f"{kind} {lead} {tail}", f"{kind}{bool(lead or tail)}", str(int(high))
-    shape = f"{'range' if is_range else low < high} {numeral[0].isdigit()} {numeral.isdigit()}"
+    shape = f"{'range' if joiner else low < high} {numeral[0].isdigit()} {numeral.isdigit()}"
     roundness = len(digits.rstrip("0")) if high % 1 == 0 else "part"
     return [
         kind, bounded, bounds, f"f {bounded} {shape}", f"f {bounds} {shape}", f"w {word}", f"w {word} {len(digits)}",
         f"s {bounded} {len(digits)} {roundness}", f"s {bounds} {len(digits)}", f"n {numeral} {word}",
         f"t {touching}", f"t {bounded} {touching}", f"e {bounded} {follows_budget}",
         f"lead {kind} {lead_words}", f"tail {kind} {tail_words}",
+        *([f"j {bounded} {joiner} {high >= 1.5 * low} {low % 10 == 0 == high % 10}"] if joiner else []),
     ]  # fmt: skip
 
 

@@ -17,16 +17,12 @@ def overlapping(marks: list[Mark], start: int, end: int) -> slice:
     return slice(bisect_right(marks, start, key=_END), bisect_left(marks, end, key=_START))
 
 
-def is_overridden(batch: Batch, at: int, mark: Mark) -> bool:
-    override = batch.overrides.get(at)
-    return bool(override and any(mark.start < end and start < mark.end for start, end in override.stretches))
-
-
 def is_taken(batch: Batch, at: int, mark: Mark) -> bool:
     """An override has the last word, and an unsure number gives way to a central product that is surer."""
-    central = batch.centrals[at]
-    is_outranked = central and mark.score < SURE and mark.score < central.score and central.overlaps(mark)
-    return bool(is_outranked) or is_overridden(batch, at, mark)
+    central, override = batch.centrals[at], batch.overrides.get(at)
+    if override and any(mark.start < end and start < mark.end for start, end in override.stretches):
+        return True
+    return bool(central and mark.score < SURE and mark.score < central.score and central.overlaps(mark))
 
 
 def put(batch: Batch, at: int, mark: Mark, lexicon: Lexicon) -> None:

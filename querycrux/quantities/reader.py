@@ -40,6 +40,7 @@ class Reader:
         wording, readings, follows_budget = self.wording, [], False
         hint = wording.hint.search(text)
         for amount in find_amounts(text, wording, max(0, hint.start() - _HINT_DEPTH)) if hint else ():
+            self._drop_names(text, amount)
             is_money, is_measure = may_be_money(text, amount, wording), may_be_measure(amount, wording)
             if not (is_money or is_measure):
                 continue
@@ -47,19 +48,18 @@ class Reader:
             chance = self._chance(BUDGET, *evidence) if is_money else 0
             if chance >= 0.5:
                 follows_budget = True
-                readings.append(Reading(self._with_own_bounds(text, amount), None, chance))
+                readings.append(Reading(amount, None, chance))
             elif is_measure and (chance := (1 - chance) * self._chance(MEASURE, *evidence)) >= 0.5:
                 name, _, rival = wording.units[amount.word]
                 unit = rival if rival and self._chance(RIVAL_UNIT, *evidence) >= 0.5 else name
-                readings.append(Reading(self._with_own_bounds(text, amount), unit, chance))
+                readings.append(Reading(amount, unit, chance))
         return readings
 
-    def _with_own_bounds(self, text: str, amount: Amount) -> Amount:
+    def _drop_names(self, text: str, amount: Amount) -> None:
         while amount.lead and self._is_in_name(OWN_LEAD, text, amount.lead):
             amount.lead = self.wording.lead.search(text, amount.lead.end(amount.lead.lastgroup or 0), amount.start)
         if amount.tail and self._is_in_name(OWN_TAIL, text, amount.tail):
             amount.tail = None
-        return amount
 
     def _is_in_name(self, question: str, text: str, words: Match) -> bool:
         return (

@@ -7,8 +7,8 @@ from querycrux.base.roles import ALSO, PRICE, PRODUCT, WANTED
 from querycrux.languages import wording_of
 from querycrux.languages.units import SIZES
 from querycrux.quantities.amounts import find_amounts, lowered
-from querycrux.quantities.bounds import LIKELY, Limits, corrected, firmer, joined, limits_of
-from querycrux.quantities.marks import clear, is_overridden, is_taken, overlapping, put
+from querycrux.quantities.bounds import Limits, corrected, firmer, joined, limits_of
+from querycrux.quantities.marks import clear, is_taken, overlapping, put
 from querycrux.quantities.passage import Passage, passage_of
 from querycrux.quantities.reader import Reader, Reading
 from querycrux.result import SURE, Filters
@@ -91,7 +91,7 @@ class ReadNumbers:
         """A size covers its whole measure. One that the tagger missed, or took for a name, is marked if it is exact."""
         overlapped = batch.marks[at][overlapping(batch.marks[at], size.start, size.end)]
         own = [mark for mark in overlapped if mark.label == SIZE]
-        if size.score < LIKELY or is_overridden(batch, at, size):
+        if is_taken(batch, at, size):
             return
         if any(mark.start < size.start or size.end < mark.end for mark in overlapped if mark.label != SIZE):
             return

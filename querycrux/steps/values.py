@@ -60,11 +60,9 @@ class ReadValues:
         for found in self._rules.day_range.finditer(text):
             whole = Mark(*found.span(), "")
             inside = [mark for mark in marks if mark.overlaps(whole)]
-            is_parted = (
-                len(inside) == 2 and inside[0].end <= found.end("first") and found.start("last") <= inside[1].start
-            )
-            is_dated = {self._kinds.get(mark.label) for mark in inside} <= {DATE, END_DATE}
-            if inside and is_dated and not is_parted:
+            kinds = [self._kinds.get(mark.label) for mark in inside]
+            is_parted = kinds == [DATE, END_DATE] and inside[0].end <= found.end("first") <= inside[1].start
+            if inside and set(kinds) <= {DATE, END_DATE} and not is_parted:
                 _, _, label, role, score = inside[0]
                 label = label if self._kinds[label] == DATE else self._label_of[DATE]
                 first = Mark(min(whole.start, inside[0].start), found.end("first"), label, role, score)
@@ -73,7 +71,7 @@ class ReadValues:
         return marks
 
     def _with_parties_joined(self, text: str, marks: list[Mark]) -> list[Mark]:
-        """Counts of one label with only "and" between them are one count."""
+        """Counts of one label with only "and" or "including" between them are one count."""
         joined: list[Mark] = []
         for mark in marks:
             last = joined[-1] if joined else None

@@ -81,5 +81,5 @@ RULES = SlotRules(
     day_range=pattern(rf"""
         \b(?P<first>{_MONTH} [0-9]{{1,2}}{_ORDINAL}?)(?: ?- ?| to | until )
         (?P<last>(?:{_MONTH} )?[0-9]{{1,2}}{_ORDINAL}?)\b(?!:| ?[ap]m)"""),
-    addition=pattern(",? (?:and|plus) "),
+    addition=pattern(",? (?:and|plus|including) "),
 )

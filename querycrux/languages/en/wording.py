@@ -76,7 +76,7 @@ WORDING = Wording(
             |tops|at (?:the )?(?:very )?(?:most|max|maximum|outside)|at a (?:push|stretch)
             |(?:(?:is|as) (?:my|the) )?(?:absolute |upper |hard )?(?:limit|ceiling|cap|max(?:imum)?)
                 (?!{_NEXT_AMOUNT}| of| is)
-            |is (?:the most|all i|as high as)|and no more|no more(?! than))
+            |is (?:the most|all i|as high as)|(?:and )?no more(?! than))
         |(?P<min>(?:or|and|&) (?:more|over|above|up(?:wards?)?|higher|greater|bigger|larger|longer|wider|taller)
                 (?! than| to|{_NEXT_AMOUNT})
             |min(?:imum)?(?!{_NEXT_AMOUNT})|plus(?=$|[,.])|at (?:the )?least(?= ?[,.]|$))

@@ -9,7 +9,8 @@ from querycrux.languages.zh.numerals import DIGITS, NUMERALS, read_number
 _NUMBER = f"[0-9廿{NUMERALS}]+|[俩仨]"
 _ADDING = "再?加上?|外加|另加|还有|以及|再?带[着上]?|[和跟与+]"
 _VAGUE = re.compile(r"[几多来把余半到至或第~.-]|左右|上下|以[上下内]|每|各|人间|人房")
-_BREAKDOWN = re.compile("(?:(?<!不)包?含|(?<!不)包括|其中|里面?有|算上).*")
+_INCLUDING = "(?<!不)(?:包?含|包括)|其中有?|里面?有|算上"
+_BREAKDOWN = re.compile(f"(?:{_INCLUDING}).*")
 _NO_COUNT = re.compile(f"一行|一共|一起|(?:{_NUMBER})(?:周?岁半?|个月大?)的?")
 _PARTY = re.compile(f"(?P<number>{_NUMBER})(?:(?P<pairs>对)|(?P<families>个?家(?!长|属)|户))?")
 _UNCOUNTED = {
@@ -77,5 +78,5 @@ RULES = SlotRules(
         (?P<first>(?:(?:{NUMBER}|[本这下]个?)月份?)?{NUMBER}[号日]?|(?:[本这下]+个?)?(?:周|星期|礼拜)[一二三四五六日天])
         [ ]?(?:[-~]{{1,2}}|到|至)[ ]?
         (?P<last>(?:(?:{NUMBER}|下个?)月)?{NUMBER}[号日]|(?:下个?)?(?:周|星期|礼拜)[一二三四五六日天])"""),
-    addition=pattern(f",? ?(?:{_ADDING}) ?"),
+    addition=pattern(f" ?(?:{_ADDING}|,? ?(?:{_INCLUDING})) ?"),
 )

@@ -29,7 +29,7 @@ _ORDER = "(?:来?排(?:序|列|名|一下)?)"
 
 WORDING = Wording(
     hint=pattern(f"[0-9十百千万一二两三四五六七八九半](?:(?<=[0-9十百千万])| *{_WORD})"),
-    needless_spaces=pattern(f"(?<![0-9a-z{NUMERALS}]) +| +(?![0-9a-z{NUMERALS}])|(?<= ) +"),
+    needless_spaces=pattern(f"(?<![0-9a-z{NUMERALS}]) +| +(?![0-9a-z{NUMERALS}])|(?<= ) +| +(?=[百千万])"),
     reach=14,
     is_spaced=False,
     amount=pattern(rf"""
@@ -80,7 +80,7 @@ WORDING = Wording(
         (?:按照?|根据)?
         (?:(?P<cheapest>{_PRICE}?最(?:便宜|实惠|省钱|低廉|廉价|平价)|{_PRICE}最低|最低价(?!格?[是在为要]?[0-9{NUMERALS}])格?
             |(?:{_PRICE}{_UP}|[从由]便宜[到至往]贵){_ORDER}?|(?:低价|便宜的?)(?:优先|排前面)|越便宜越好|{_PRICE}{_ORDER})
-        |(?P<dearest>{_PRICE}?最(?:昂贵|贵(?!重))|{_PRICE}最高|(?:{_PRICE}{_DOWN}|[从由]贵[到至往]便宜){_ORDER}?
+        |(?P<dearest>{_PRICE}?最(?:昂贵|贵(?![重不别也就0-9{NUMERALS}]))|{_PRICE}最高|(?:{_PRICE}{_DOWN}|[从由]贵[到至往]便宜){_ORDER}?
             |(?:高价|贵的)(?:优先|排前面))
         |(?P<best_selling>{_SALES}(?:最[高好多大旺]|第一|排行榜?|冠军|(?:高的?)?优先|{_DOWN}{_ORDER}?|{_ORDER})
             |最高销量|[卖销]得?的?最[好多火快]|买的人最多|最多人买|最(?:畅销|热销|热卖|热门|好卖|火爆?|受欢迎|有人气)|[热畅]销(?:榜|排行榜?))

@@ -17,10 +17,10 @@ from querycrux.training.numbers.rows import written_rows
 _SLIGHT = 0.02  # a weight that is not worth storing
 
 
-def train_numbers(language: str, folder: Path, examples: Iterable[Example] = (), seed: int = 0) -> None:
+def train_numbers(language: str, folder: Path, examples: Iterable[Example] = ()) -> None:
     """Writes the classifier's file into a folder. `examples` are normalised rows in which every budget is marked."""
     wording = wording_of(language)
-    answers = [answer for row in written_rows(language, seed) for answer in answers_in(row, wording, is_written=True)]
+    answers = [answer for row in written_rows(language) for answer in answers_in(row, wording, is_written=True)]
     answers += [answer for row in examples for answer in answers_in(row, wording, is_written=False)]
     weights = {question: _fit([answer for answer in answers if answer.question == question]) for question in QUESTIONS}
     named = {features[0] for question, features, is_own in answers if question in (OWN_LEAD, OWN_TAIL) and not is_own}

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import PRICE, WANTED
 from querycrux.languages.wording import Wording
-from querycrux.quantities.amounts import Match, find_amounts, lowered
+from querycrux.quantities.amounts import find_amounts, lowered
 from querycrux.quantities.features import bound_features, described, form_features
 from querycrux.quantities.passage import passage_of
 from querycrux.quantities.reader import BUDGET, MEASURE, OWN_LEAD, OWN_TAIL, RIVAL_UNIT, may_be_measure, may_be_money
 
 # In the package's rows, a measure in its unit's rival meaning has that unit as its label.
 _MEASURES = ("measure", "size")
+_NAME = "name"  # in those rows, a name that holds a bound word
 
 
 class Answer(NamedTuple):
@@ -28,17 +29,20 @@ def answers_in(example: Example, wording: Wording, is_written: bool) -> Iterator
     def mark_at(start: int, end: int) -> Mark | None:
         return next(filter(Mark(*passage.in_query(start, end), "").overlaps, example.marks), None)
 
-    def bound_answer(question: str, words: Match | None, own: Mark) -> Iterator[Answer]:
-        if words and (mark := mark_at(*words.span(words.lastgroup or 0))):
-            yield Answer(question, bound_features(passage.text, words, wording), mark == own)
-
     for amount in find_amounts(passage.text, wording):
-        form, context = described(passage.text, amount, wording, follows_budget)
-        features = form_features(form) + context
         mark = mark_at(amount.start, amount.end)
         label = mark.label if mark and mark.role == WANTED else None
         rival = wording.units[amount.word].rival if may_be_measure(amount, wording) else None
         is_measure = label in _MEASURES or (rival is not None and label == rival)
+        for question, side in ((OWN_LEAD, "lead"), (OWN_TAIL, "tail")):
+            # A bound word that no mark covers may have been left out by whoever labelled the row.
+            if (words := getattr(amount, side)) and (owner := mark_at(*words.span(words.lastgroup))):
+                if label == PRICE or is_measure or owner.label == _NAME:
+                    yield Answer(question, bound_features(passage.text, words, wording), owner == mark)
+                if owner != mark:
+                    setattr(amount, side, None)
+        form, context = described(passage.text, amount, wording, follows_budget)
+        features = form_features(form) + context
         follows_budget |= label == PRICE
         if may_be_money(passage.text, amount, wording):
             yield Answer(BUDGET, features, label == PRICE)
@@ -46,6 +50,3 @@ def answers_in(example: Example, wording: Wording, is_written: bool) -> Iterator
             yield Answer(MEASURE, features, is_measure)
         if rival and is_measure and is_written:
             yield Answer(RIVAL_UNIT, features, label == rival)
-        if mark and (label == PRICE or is_measure):
-            yield from bound_answer(OWN_LEAD, amount.lead, mark)
-            yield from bound_answer(OWN_TAIL, amount.tail, mark)

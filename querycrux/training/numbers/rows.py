@@ -20,7 +20,7 @@ _NUMBERS = re.compile("([0-9]+)-([0-9]+)")
 _MARKUP = re.compile(r"\[([^\[\]]+)\]\(([a-z_]+)\)")
 
 
-def written_rows(language: str, seed: int) -> Iterator[Example]:
+def written_rows(language: str) -> Iterator[Example]:
     folder = files(f"querycrux.languages.{language}")
     lines = [line.strip() for name in FILES for line in (folder / name).read_text("utf-8").splitlines()]
     lists: dict[str, list[str]] = {}
@@ -28,8 +28,8 @@ def written_rows(language: str, seed: int) -> Iterator[Example]:
         lists.setdefault(name, []).extend(items.split(" | "))
     for line in lines:
         if line and not line.startswith(("#", "@")):
-            # A seed for each line keeps its rows as they are when other lines change.
-            filler = _Filler(lists, Random(f"{seed} {line}"))
+            # Each line is its own seed, so its rows stay as they are when other lines change.
+            filler = _Filler(lists, Random(line))
             draws = max(
                 [_DRAWS, *(_TURNS * len(filler.choices(slot)) for slot in _SLOT.findall(line) if slot != _PRODUCTS)]
             )
