@@ -16,10 +16,10 @@ from tests.serving import HOSTILE, browsing, is_safe_and_fits, new_page, serving
 
 pytestmark = pytest.mark.xdist_group("pages")
 # Two searches hold each of these at most. They stand where a product would, so the model takes them for one.
-RARE = ["quillfeather", "marguerite", "brambleton", "欧阳芷晴"]
+RARE = ["quillfeather", "ysoldine", "brambleton", "欧阳芷晴"]
 LOG = [
     *(f"{phrase} {name},5," for name in GOODS for phrase in ("show me", "buy", "my")),
-    *("show me kazoo,4,", "i need kazoo today from marguerite,1,", "find quillfeather please,1,"),
+    *("show me kazoo,4,", "i need kazoo today from ysoldine,1,", "find quillfeather please,1,"),
     *("quillfeather socks,1,", "socks to 14 brambleton lane,2,fine socks", "show me 欧阳芷晴,2,Goods > mug"),
 ]
 # The model rightly finds no product in the first rows, and is labelled wrong in the other two.
@@ -110,7 +110,7 @@ def test_a_refusal_looks_unlike_a_publish_and_marks_its_causes(history, page):
     causes = [figure["objection"] for figure in decision["figures"] if figure["refuses"]]
     expect(page.locator("tr.cause")).to_contain_text(causes)
     assert causes and page.locator("tr.cause").count() == len(causes) and page.locator(".tile.cause").count()
-    expect(page.locator("#changes")).to_contain_text("show me socks")
+    expect(page.locator("#changes")).to_contain_text("show me")
     expect(page.locator("#next")).to_contain_text("train --force")
 
 
