@@ -72,7 +72,7 @@ def test_a_shelf_scores_a_model_against_plain_and_a_sample_keeps_what_is_judged(
 def test_judgements_are_averaged_and_bad_ones_are_named(tmp_path):
     rated = write(tmp_path / "a.csv", "Query Text,Doc ID,Rating", "tv,1,3", "tv,1,2", "tv,2,", "hat,3,0")
     assert read_judgements(rated) == {"tv": {"1": 2.5}}
-    for lines, said in ((["query,id", "tv,1"], "gain"), (["query,id,gain", "tv,1,good"], "'good'")):
+    for lines, said in ((["query,id", "tv,1"], "gain"), (["query,id,gain", "tv,1,good"], "row 2")):
         with pytest.raises(QuerycruxError, match=said):
             read_judgements(write(tmp_path / "b.csv", *lines))
 

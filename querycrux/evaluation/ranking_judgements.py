@@ -50,7 +50,7 @@ def _gain(cell: str, where: str) -> float:
     except ValueError:
         gain = math.nan
     if not math.isfinite(gain):
-        raise DataError(f"{where}: the gain {cell!r} is no number")
+        raise DataError(f"{where}: the gain is no number")
     return max(gain, 0)
 
 
