@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from querycrux.model import load
@@ -11,11 +12,11 @@ from querycrux.training.ranking.learning import learn_vocabulary, parsed_titles
 
 
 def rank(params: Params, out: Path) -> None:
-    titles = pq.read_table(OUT / "ingest/products.parquet", columns=["title"])["title"].to_pylist()
-    if read_domain().is_shop and any(titles):
-        listed = [word for term in read_terms(OUT / "ingest/terms.parquet") for word in term.text.lower().split()]
-        parsed = parsed_titles(load(OUT / "calibrate", overrides=False), titles)
-        write_vocabulary(out, learn_vocabulary(parsed, listed, params.catalog.encoder))
+    products = pq.read_table(OUT / "ingest/products.parquet", columns=["title", "categories"])
+    if read_domain().is_shop and len(products):
+        titles = parsed_titles(load(OUT / "calibrate", overrides=False), products["title"].to_pylist())
+        entries = learn_vocabulary(titles, read_terms(OUT / "ingest/terms.parquet"), params.catalog.encoder)
+        write_vocabulary(out, entries, np.mean(products["categories"].combine_chunks().value_lengths().to_numpy() > 0))
 
 
 if __name__ == "__main__":

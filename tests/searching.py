@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 from querycrux import Result, Span
 from querycrux.readers.catalog import Product
 from querycrux.result import Filters
+from querycrux.search.heads import Title
 from querycrux.search.vocabulary import VOCABULARY_FILE, Vocabulary, write_vocabulary
+from querycrux.search.words import cut
 from querycrux.training.ranking.learning import learn_vocabulary
 from querycrux.training.ranking.titles import Titles
 
@@ -42,9 +44,13 @@ PRODUCTS = [
 ]
 
 
+def titles_of(texts):
+    return Titles(Title(text, cut(text), Result(text, None, (), Filters(), "")) for text in texts)
+
+
 @cache
 def vocabulary():
-    titles = Titles(Result(row["title"], None, (), Filters(), "") for row in ROWS)
+    titles = titles_of(row["title"] for row in ROWS)
     with TemporaryDirectory() as folder:
         write_vocabulary(Path(folder), learn_vocabulary(titles, [], None))
         return Vocabulary(None, "shop", Path(folder, VOCABULARY_FILE).read_bytes())

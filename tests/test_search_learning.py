@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from querycrux import QuerycruxError, description_mapping
+from querycrux.catalog.terms import Term
 from querycrux.evaluation.ranking import Shelf, ndcg
 from querycrux.evaluation.ranking_comparison import Outcome, summary
 from querycrux.evaluation.ranking_judgements import click_judgements, read_judgements
 from querycrux.search.describe import describe
 from querycrux.training.ranking.learning import learn_vocabulary
 from querycrux.training.ranking.meaning import Meaning
-from querycrux.training.ranking.titles import Titles
 from tests.projects import run, tiny_encoder, write
-from tests.searching import PRODUCTS, ROWS, result, vocabulary
+from tests.searching import PRODUCTS, ROWS, titles_of, vocabulary
 
 
 def test_the_titles_teach_what_tells_a_phone_from_its_case():
@@ -25,7 +25,7 @@ def test_the_titles_teach_what_tells_a_phone_from_its_case():
 
 def test_a_near_word_is_a_synonym_only_if_its_products_are_alike():
     texts = ["velvet sofa", "velvet couch", "steel nail", "steel screw", "lemon soda"]
-    titles = Titles(map(result, texts))
+    titles = titles_of(texts)
     words = [*titles.words, "settee"]
     vectors = np.eye(len(words), dtype=np.float32)
     vectors[[words.index(word) for word in ("couch", "settee", "soda")], words.index("sofa")] = [2, 2, 1]
@@ -37,7 +37,7 @@ def test_a_near_word_is_a_synonym_only_if_its_products_are_alike():
 @pytest.mark.parametrize("texts", [["?"], ["连衣裙"], ["a"], [row["title"] for row in ROWS]])
 def test_any_catalogue_can_be_learned_from_with_an_encoder(texts, tmp_path):
     encoder = str(tiny_encoder(tmp_path, ["phone", "mobile", "socks"]))
-    learned = [learn_vocabulary(Titles(map(result, texts)), ["handset"], encoder) for _ in range(2)]
+    learned = [learn_vocabulary(titles_of(texts), [Term("handset", "product", "handset")], encoder) for _ in range(2)]
     assert learned[0] == learned[1] and all(0 <= entry.rarity <= 1 for entry in learned[0].values())
 
 

@@ -23,9 +23,10 @@ from querycrux.search.terms import Reading
 from querycrux.search.weights import KEYWORDS, LEVELS, SENTENCES, Weights
 
 CANDIDATES, ROUNDS = 60, 3
-SHARES = {"homedepot": 0.34, "crowdflower": 0.26, "chatshop": 0.3, "taobao": 0.05, "taobao requests": 0.05}
-NEGATIVE = {"score_aside", "score_option", "word_aside", "rival", "fits"}
-RIDGE, LASSO = 1e-3, 4e-4  # few weights, and small ones, carry over to other shops
+SHARES = {"homedepot": 0.3, "crowdflower": 0.4, "chatshop": 0.3}
+NEGATIVE = {"word_aside", "rival", "fits"}
+FROM_SENTENCES = {"category", "about", "about_head"}  # no shop with judged keywords has categories
+RIDGE, LASSO = 1e-3, 2e-4  # few weights, and small ones, carry over to other shops
 SCALE = 4  # points for each unit of log odds, so that a word's own score weighs about 1
 COUNT = len(Weights._fields)
 # Scoring is linear in the weights, so with a unit vector for each it gives how much of each there is.
@@ -127,6 +128,8 @@ def fit(evidence: dict[str, Evidence]) -> np.ndarray:
         start = np.maximum(weights / units, 0).ravel()
         found = minimize(penalised, start, jac=True, bounds=[(0, None)] * len(start), options={"maxiter": 25})
         weights = found.x.reshape(2, -1) * units
+    shared = [name in FROM_SENTENCES for name in Weights._fields]
+    weights[0, shared] = weights[1, shared]
     return weights * SCALE
 
 
@@ -137,6 +140,6 @@ def _gathered(judged: Judged, corpora: Corpora) -> Evidence:
 
 
 def run(corpora: Corpora) -> None:
-    weights = fit({judged.name: _gathered(judged, corpora) for judged in SETS})
+    weights = fit({judged.name: _gathered(judged, corpora) for judged in SETS if judged.name in SHARES})
     for name, (short, long) in zip(Weights._fields, weights.T.round(2) + 0, strict=True):
         print(f'    "{name}": ({short:g}, {long:g}),')

@@ -9,24 +9,28 @@ from querycrux.languages.en import searching as english
 from querycrux.languages.zh import searching as chinese
 from querycrux.result import SURE, Result, Span
 from querycrux.search.plan import Boost, Condition, Range, Text, Value
+from querycrux.search.vocabulary import EMPTY
 from querycrux.search.weights import Weights
 from querycrux.search.words import is_han
 
 STATED = math.inf  # as `filter_above`: no guess is sure enough, so only what the shopper stated outright filters
 LIKELY = 0.5  # the confidence from which a category's products are shown whatever their titles say
 ROUGHLY, CLOSELY, EXACTLY = 0.25, 0.1, 0.01  # "about 100" favours 75 to 125, and 90 to 110 more
-REFUSAL, LIMIT, DEVICE = 12, 6, 3  # points that no judged searches can fit, as so few of them refuse or limit anything
+# Points that are set and not fitted, since so few judged searches refuse or limit anything, or meet such a field.
+REFUSAL, LIMIT, BUDGET, MEASURE, ATTRIBUTE, DEVICE = 16, 10, 4, 2, 3, 4
 MOST_SPANS, MOST_CATEGORIES = 8, 3
 
 
 def boosts(result: Result, refused: list[Span], weights: Weights) -> Iterator[Boost]:
+    # Where few products have a category, the right one may well lack it.
+    trust = (result.ranking or EMPTY).filed ** 2
     for category in result.categories[:MOST_CATEGORIES]:
-        points = weights.category * category.confidence
+        points = weights.category * trust * category.confidence
         yield Boost("category", Value(CATEGORY, (category.path,)), points, category.confidence >= LIKELY)
     if (central := result.central) and central.known:
-        yield Boost("category", _value(central), weights.attribute * central.confidence, True)
+        yield Boost("category", _value(central), ATTRIBUTE * central.confidence, True)
     for span in _attributes(result):
-        yield Boost("attribute", _value(span), weights.attribute * span.confidence, span.known)
+        yield Boost("attribute", _value(span), ATTRIBUTE * span.confidence, span.known)
     for device in result.filters.get("fits", ())[:MOST_SPANS]:
         yield Boost("attribute", Value("fits", (device,)), DEVICE)
     for span in refused[:MOST_SPANS]:
@@ -37,11 +41,11 @@ def boosts(result: Result, refused: list[Span], weights: Weights) -> Iterator[Bo
             yield Boost("denial", Text(tuple(form.format(name) for form in denials)), 1.5 * points)
     for measure in result.filters.get("measures", ())[:MOST_SPANS]:
         is_limit = "min" in measure or "max" in measure
-        yield Boost("measure", _range(measure["unit"], measure, CLOSELY), LIMIT if is_limit else weights.measure)
+        yield Boost("measure", _range(measure["unit"], measure, CLOSELY), LIMIT if is_limit else MEASURE)
     if isinstance(price := result.filters.get(PRICE), Mapping):
-        yield Boost("price", _range(PRICE, price, ROUGHLY), weights.price if "about" in price else LIMIT)
+        yield Boost("price", _range(PRICE, price, ROUGHLY), BUDGET if "about" in price else LIMIT)
         if "about" in price:
-            yield Boost("closely", _range(PRICE, price, CLOSELY), weights.price)
+            yield Boost("closely", _range(PRICE, price, CLOSELY), BUDGET)
 
 
 def filters(result: Result, filter_above: float) -> Iterator[Condition]:

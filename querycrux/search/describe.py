@@ -1,6 +1,7 @@
 """The understanding of a query, applied to a product, so that the two can be matched."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from querycrux.base.batching import batched
@@ -9,18 +10,17 @@ from querycrux.languages.en.searching import LINKS
 from querycrux.languages.units import SIZES, in_base
 from querycrux.quantities.amounts import stated_measures
 from querycrux.readers.catalog import Product, product_of
-from querycrux.result import Result
 from querycrux.search.fields import measure_key
-from querycrux.search.heads import LONGEST_TITLE, head_priors, parsed_heads
+from querycrux.search.heads import Title, head_priors, parsed_heads, read_titles
 from querycrux.search.vocabulary import EMPTY
-from querycrux.search.words import FOR, NAME, cut, stem, stems_of
+from querycrux.search.words import FOR, NAME, cut, stem
 from querycrux.text.normalize import normalize
 
 if TYPE_CHECKING:
     from querycrux.model import Model
 
 Description = dict[str, Any]
-WORD_PARTS = ("head", "parsed", "name", "fits", "words", "about")
+WORD_PARTS = ("head", "parsed", "fits", "words", "about")
 NUMBER_PARTS = ("price", *dict.fromkeys(measure_key(base) for base, _ in SIZES.values()))
 _RUNNER_UP = 0.5  # a second head is listed if it is this near to the first in likelihood
 
@@ -46,37 +46,40 @@ def describe(model: "Model", products: Iterable[Mapping[str, Any]]) -> list[Desc
 def describe_products(model: "Model", products: Sequence[Product]) -> list[Description]:
     if not model.domain.is_shop:
         raise QueryError("only a shop's model describes products, and this one fills slots")
-    results = model.parse_many(product.title[:LONGEST_TITLE] for product in products)
-    return [_description(*both, model.manifest["language"]) for both in zip(products, results, strict=True)]
+    titles = read_titles(model, (product.title for product in products))
+    return [_description(*both, model.manifest["language"]) for both in zip(products, titles, strict=True)]
 
 
-def _description(product: Product, result: Result, language: str) -> Description:
-    if not (tokens := cut(result.text)):
+def _description(product: Product, title: Title, language: str) -> Description:
+    text, tokens, result = title
+    if not tokens:
         return {}
     vocabulary, stems = result.ranking or EMPTY, [stem(token.text) for token in tokens]
-    heads = {
-        place: prior * vocabulary.get(stems[place]).headship for place, prior in head_priors(tokens, result).items()
-    }
+    heads = {place: prior * vocabulary.get(stems[place]).headship for place, prior in head_priors(title).items()}
     least = max(heads.values(), default=0) * _RUNNER_UP
     spelled = [
         (token, key) for token, key in zip(tokens, stems, strict=True) if not (token.is_han or token.text in LINKS)
     ]
     name = [key for token, key in spelled if token.part == NAME]
-    filed = " ".join([*product.categories, *(cell for _, cell in product.attributes)])
+    filed = [key for key in _stems_in(" ".join(cell for _, cell in product.attributes)) if key not in stems]
     parts: dict[str, list[Any]] = {
         "head": [stems[place] for place in sorted(heads, key=heads.__getitem__, reverse=True) if heads[place] >= least],
         "parsed": parsed_heads(result),
-        "name": name,
         "fits": [key for token, key in spelled if token.part == FOR and key not in name],
         "words": [token.text for token, _ in spelled],
-        "about": stems_of(cut(filed)),
+        "about": [*_stems_in(" ".join(product.categories)), *filed],
     }
-    for *_, unit, amount in stated_measures(normalize(result.text), language):
+    for *_, unit, amount in stated_measures(normalize(text), language):
         base, size = in_base(unit, amount)
         if size < 1e30:  # the engines' floats end soon after
             parts.setdefault(measure_key(base), []).append(float(size))
     description: Description = {part: list(dict.fromkeys(found)) for part, found in parts.items() if found}
     return description if product.price is None else description | {"price": float(product.price)}
+
+
+@lru_cache(maxsize=10_000)
+def _stems_in(cells: str) -> list[str]:
+    return [stem(token.text) for token in cut(cells) if not (token.is_han or token.text in LINKS)]
 
 
 def _product(row: Mapping[str, Any]) -> Product:

@@ -1,17 +1,37 @@
 """Where a title says what its product is."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
 from querycrux.base.roles import PRODUCT, WANTED
 from querycrux.result import Result
 from querycrux.search.words import FOR, NAME, Token, cut, may_be_head, stem
 
-LONGEST_TITLE = 200  # characters; what comes later is seldom the product's name
+if TYPE_CHECKING:
+    from querycrux.model import Model
+
+LONGEST_TITLE, _LONGEST_NAME = 300, 100  # characters
 _PARSED = 3  # how much likelier a word is to be the head if the parser's central product ends in it
 
 
-def head_priors(tokens: list[Token], result: Result) -> dict[int, float]:
+class Title(NamedTuple):
+    text: str
+    tokens: list[Token]
+    result: Result  # of the product's name alone, which is quicker to parse and more like a query
+
+
+def read_titles(model: "Model", titles: Iterable[str]) -> list[Title]:
+    texts = [title[:LONGEST_TITLE] for title in titles]
+    tokens = list(map(cut, texts))
+    ends = (next((token.start for token in some if token.part != NAME), _LONGEST_NAME) for some in tokens)
+    names = (text[: min(end, _LONGEST_NAME)].rstrip(" ,(|;:[-") for text, end in zip(texts, ends, strict=True))
+    return list(map(Title, texts, tokens, model.parse_many(names)))
+
+
+def head_priors(title: Title) -> dict[int, float]:
     """By place, how likely each token is to be the head, before anything is known of its word."""
     priors: dict[int, float] = {}
-    nearness, central = 1.0, result.central
+    nearness, tokens, central = 1.0, title.tokens, title.result.central
     for place in range(len(tokens) - 1, -1, -1):
         word, start, part, is_han = tokens[place]
         if not is_han and part != FOR and may_be_head(word):
@@ -24,10 +44,6 @@ def head_priors(tokens: list[Token], result: Result) -> dict[int, float]:
 
 def parsed_heads(result: Result) -> list[str]:
     """The stem of the last word of each wanted product's name, or its last two characters in Chinese."""
-    names = (
-        cut(str(name))
-        for span in result.spans
-        if span.label == PRODUCT and span.role == WANTED
-        for name in (span.text, span.value)
-    )
+    spans = (span for span in result.spans if span.label == PRODUCT and span.role == WANTED)
+    names = map(cut, {name: None for span in spans for name in (span.text.lower(), str(span.value))})
     return list(dict.fromkeys(stem(name[-1].text[-2:] if name[-1].is_han else name[-1].text) for name in names if name))

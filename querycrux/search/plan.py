@@ -2,6 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from querycrux.search.words import is_han
+
+_MOST_PARTS = 24
+
 
 class Text(NamedTuple):
     """The title holds one of these words or phrases. A phrase's words may be out of place by `slop` moves."""
@@ -63,11 +67,8 @@ class Plan(NamedTuple):
 
     def in_tiers(self) -> "Plan":
         """The plan for a sorted page: products that are all what was asked for tie, and the sort breaks the tie."""
-        words = tuple(word._replace(weight=0) for word in self.words if word.points)
-        return self._replace(
-            words=words or tuple(map(_flat, self.words)),
-            boosts=tuple(boost for boost in self.boosts if boost.reason in _DECISIVE),
-        )
+        boosts = tuple(boost for boost in self.boosts if boost.reason in _DECISIVE)
+        return self._replace(words=tuple(map(_unscored, self.words)), boosts=boosts)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -81,8 +82,12 @@ class Plan(NamedTuple):
         }
 
 
-def _flat(word: Word) -> Word:
-    return Word(word.text, 0, 1, (word.text,))
+def _unscored(word: Word) -> Word:
+    """A word without points still finds the products that hold any part of it."""
+    if word.points:
+        return word._replace(weight=0)
+    parts = (part for run in word.text.split() for part in (run if is_han(run) else [run]))
+    return Word(word.text, 0, 0.1, tuple(dict.fromkeys(parts))[:_MOST_PARTS] or ("",))
 
 
 def _tagged(condition: Condition) -> dict[str, Any]:

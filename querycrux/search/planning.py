@@ -2,10 +2,11 @@
 
 from querycrux.base.errors import QueryError
 from querycrux.result import Result
-from querycrux.search import constraints
+from querycrux.search import constraints, scoring_han
 from querycrux.search.constraints import STATED
 from querycrux.search.plan import Boost, Plan, Word
-from querycrux.search.scoring import MOST_CHARACTERS, MOST_WORDS, Scoring, wordiness
+from querycrux.search.scoring import MOST_WORDS, Scoring, wordiness
+from querycrux.search.scoring_han import MOST_CHARACTERS
 from querycrux.search.terms import Reading
 from querycrux.search.vocabulary import EMPTY
 from querycrux.search.weights import BLENDS
@@ -26,16 +27,18 @@ def search_plan(result: Result, filter_above: float | None = STATED) -> Plan:
     vocabulary = result.ranking or EMPTY
     reading = Reading(result, vocabulary)
     weights = BLENDS[wordiness(reading)]
-    scoring = Scoring(result, reading, vocabulary, weights)
-    words = [_tidied(word) for word in scoring.words() if word.weight or word.points >= LEAST_POINTS]
+    if any(term.is_han for term in reading.terms):
+        drafted, offered = scoring_han.words(reading, vocabulary), scoring_han.boosts(result)
+    else:
+        scoring = Scoring(result, reading, vocabulary, weights)
+        drafted, offered = scoring.words(), scoring.boosts()
+    offered += constraints.boosts(result, reading.refused, weights)
+    words = list(map(_tidied, drafted))
     if reading.mistyped:  # it may be right, and name a product that is newer than the model
         words.append(Word(" ".join(reading.mistyped[:MOST_WORDS]), 1))
     boosts = tuple(
         Boost(reason, condition, round(points, 2), finds)
-        for reason, condition, points, finds in (
-            *scoring.boosts(),
-            *constraints.boosts(result, reading.refused, weights),
-        )
+        for reason, condition, points, finds in offered
         if abs(points) >= LEAST_POINTS
     )
     # Where the titles may hold none of the words, the page is the engine's own, and so never emptier than it.

@@ -1,4 +1,4 @@
-"""The words and boosts of a query. Every weight and number of points is linear in `Weights`, so they can be fitted."""
+"""The words and boosts of a query in English. Each is linear in `Weights`, so that those can be fitted."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,29 +12,26 @@ from querycrux.search.plan import Boost, Described, Text, Word
 from querycrux.search.terms import Reading, Term
 from querycrux.search.vocabulary import Vocabulary
 from querycrux.search.weights import LEVELS, Weights
-from querycrux.search.words import NAME, may_be_head, pairs_of, stem
+from querycrux.search.words import NAME, may_be_head, stem
 
-MOST_WORDS, MOST_CHARACTERS, MOST_PAIRS = 24, 80, 14  # engines refuse a request of over 1,024 clauses
+MOST_WORDS = 24  # engines refuse a request of over 1,024 clauses
 SURE_COMPANY, NEAR_KINDRED = 3, 4
-_OPTIONS = ("color", "size")  # a shop's titles often leave these to the product's variants
 
 
 def wordiness(reading: Reading) -> int:
     """From 0 for keywords, all of which should match, to LEVELS for a request, of which a title holds only some."""
-    length = sum(len(token.text) / 2 if token.is_han else 1 for token in reading.tokens)
-    meant = sum(len(term.text) / 2 if term.is_han else 1 for term in reading.terms)
-    return int(max(0, min(LEVELS, (meant - 1) * 2, length - (3 if reading.is_request else 8))))
+    length = len(reading.tokens) - (3 if reading.is_request else 8)
+    return max(0, min(LEVELS, 2 * (len(reading.terms) - 1), length))
 
 
 class Scoring:
     def __init__(self, result: Result, reading: Reading, vocabulary: Vocabulary, weights: Weights) -> None:
         self._result, self._reading, self._vocabulary, self._weights = result, reading, vocabulary, weights
-        self._spelled = [term for term in reading.terms if not term.is_han][: 2 * MOST_WORDS]
+        self._spelled = reading.terms[: 2 * MOST_WORDS]
         distinct = {term.stem: term for term in reversed(self._spelled)}
         self._terms = list(distinct.values())[: -MOST_WORDS - 1 : -1]
-        self._runs = list(dict.fromkeys(term.text for term in reading.terms if term.is_han))
         # The fewer the words, the more each one counts.
-        self._share = max(1, len(self._terms) + sum(map(len, self._runs)) / 2) ** -0.5
+        self._share = max(1, len(self._terms)) ** -0.5
         self._head = self._find_head()
 
     def _find_head(self) -> Term | None:
@@ -58,23 +55,27 @@ class Scoring:
             if right.place == left.place + 1 and (forms := self._vocabulary.get(stem(left.text + right.text)).forms):
                 joined.setdefault(left.stem, []).append(forms[0])
                 joined.setdefault(right.stem, []).append(forms[0])
-        return [*(self._word(term, joined.get(term.stem, [])) for term in self._terms), *self._han_words()]
+        return [self._word(term, joined.get(term.stem, [])) for term in self._terms]
 
     def _word(self, term: Term, joined: list[str]) -> Word:
         w, share, entry, span = self._weights, self._share, term.entry, term.span
-        weight = w.score + w.score_short * share + w.score_focus * entry.focus
+        weight = (
+            w.score
+            + w.score_short * share
+            + w.score_focus * entry.focus
+            + w.score_rare * entry.rarity
+            + w.score_headship * entry.headship
+        )
         points = w.word_short + w.word_rare * entry.rarity + w.word_focus * entry.focus
         nearness = w.synonym * share
         if term is self._head:
-            weight, nearness = weight + w.score_head, nearness + w.synonym_head * share
+            weight, points, nearness = weight + w.score_head, points + w.word_head, nearness + w.synonym_head * share
         if term.part != NAME:
-            weight, points = weight + w.score_aside, points + w.word_aside
+            points = points + w.word_aside
         if span and span is self._result.central:
             weight, points = weight + w.score_central, points + w.word_central
         elif span and span.label != PRODUCT:
             points = points + (w.word_brand if span.label == BRAND else w.word_attribute)
-            if span.label in _OPTIONS:
-                weight = weight + w.score_option
         forms = [term.text, *entry.forms, *joined]
         if term.is_number:
             weight, points = weight + w.score_number, points + w.word_number
@@ -88,22 +89,6 @@ class Scoring:
         """A measure as one word, in each way that titles write it: 16gb."""
         written = (term.text + unit for unit in _spellings(term.unit))
         return [word for word in written if self._vocabulary.get(stem(word)).forms]
-
-    def _han_words(self) -> list[Word]:
-        """The engine cuts the runs as it cut the titles, and the rarest pairs of characters earn points."""
-        if not self._runs:
-            return []
-        w, central = self._weights, self._result.central
-        text = " ".join(self._runs)[:MOST_CHARACTERS]
-        entries = {pair: self._vocabulary.get(stem(pair)) for run in text.split() for pair in pairs_of(run)}
-        named = str(central.value) + central.text if central else ""
-        ranked = sorted(entries, key=lambda pair: (pair not in named, not entries[pair].forms, -entries[pair].rarity))
-        words = [Word(text, w.score_han)]
-        for pair in ranked[:MOST_PAIRS]:
-            if len(pair) == 2 or pair in named:
-                points = w.han + w.han_rare * entries[pair].rarity + w.han_central * (pair in named)
-                words.append(Word(pair, 0, points, tuple(dict.fromkeys([pair, *entries[pair].forms, stem(pair)]))))
-        return words
 
     def boosts(self) -> list[Boost]:
         return [*self._phrases(), *self._context(), *self._described()]
@@ -138,18 +123,25 @@ class Scoring:
             yield Boost("company", Text(company[:SURE_COMPANY]), w.company_sure)
         if rivals := tuple(f"{head.text} {word}" for word in head.entry.rivals if stem(word) not in asked):
             yield Boost("rival", Text(rivals), w.rival)
+        if usual := tuple(word for word in head.entry.usual if stem(word) not in asked):
+            yield Boost("company", Text(usual), w.usual)
+            yield Boost("kindred", Described("head", (head.stem, *map(stem, usual))), w.usual_head)
 
     def _described(self) -> Iterator[Boost]:
-        w, share, head, central = self._weights, self._share, self._head, self._result.central
-        if self._runs and central and len(name := str(central.value)) > 1:
-            yield Boost("product", Described("parsed", (stem(name[-2:]),)), w.product_han)
+        w, share, head = self._weights, self._share, self._head
         wanted = [term for term in self._terms if not (term.span and term.span.role == OTHER and term.part != NAME)]
         if stems := tuple(term.stem for term in wanted):
             yield Boost("head", Described("head", stems), w.product_any)
             yield Boost("head", Described("parsed", stems), w.product_parsed)
         if head:
             yield Boost("product", Described("head", (head.stem,)), w.product)
-            yield Boost("head", Described("name", (head.stem,)), w.named)
+            yield Boost("head", Described("parsed", (head.stem,)), w.product_both)
+            yield Boost("about", Described("about", (head.stem,)), w.about_head)
+            yield Boost(
+                "head",
+                Described("head", (head.stem, *(stem(word) for word, _ in head.entry.synonyms))),
+                w.product_synonym,
+            )
             yield Boost("head", Described("fits", (head.stem,)), w.fits)
             if kindred := head.entry.kindred:
                 yield Boost("kindred", Described("head", (head.stem, *kindred)), w.kindred)

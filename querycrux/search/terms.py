@@ -114,7 +114,8 @@ class Reading:
         for filler in chinese.FILLER.finditer(token.text) if self.is_request else ():
             if not (self._is_named(start + filler.start()) and self._is_named(start + filler.end() - 1)):
                 kept[filler.start() : filler.end()] = " " * len(filler[0])
-        return (self._term(run[0], token, place, run.start()) for run in _HAN_RUN.finditer("".join(kept)))
+        runs = _HAN_RUN.finditer("".join(kept))
+        return (self._term(run[0], token, place, run.start()) for run in runs if run[0] != chinese.LINK)
 
 
 def _is_refused(span: Span, text: str) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 VOCABULARY_FILE = "ranking.json"
+_FILED = "<filed>"  # a key that is no stem
 
 
 class Entry(NamedTuple):
@@ -19,6 +20,7 @@ class Entry(NamedTuple):
     company: tuple[str, ...] = ()  # words that suggest that it is a title's head, surest first
     rivals: tuple[str, ...] = ()  # words that follow it where it isn't the head: "case" for "phone"
     kindred: tuple[str, ...] = ()  # the heads of similar products, nearest first
+    usual: tuple[str, ...] = ()
 
 
 UNSEEN, UNLEARNED = Entry(), Entry(rarity=0.5, focus=0.3)
@@ -50,6 +52,11 @@ class Vocabulary:
             self._content = self._file.read_bytes()
         return json.loads(self._content or "{}")
 
+    @cached_property
+    def filed(self) -> float:
+        """The share of the products that have a category."""
+        return float(self._lines.get(_FILED, 1))
+
     def _entry(self, stem: str) -> Entry:
         if (line := self._lines.get(stem)) is None:
             return UNSEEN if self._lines else UNLEARNED
@@ -62,8 +69,9 @@ def _reopen(file: Path | None, checksum: str) -> Vocabulary:
     return Vocabulary(file, checksum)
 
 
-def write_vocabulary(folder: Path, entries: dict[str, Entry]) -> None:
+def write_vocabulary(folder: Path, entries: dict[str, Entry], filed: float = 1) -> None:
     lines = {stem: json.dumps(entry, ensure_ascii=False, separators=(",", ":")) for stem, entry in entries.items()}
+    lines[_FILED] = f"{filed:.3f}"
     (folder / VOCABULARY_FILE).write_text(json.dumps(lines, ensure_ascii=False, indent=0), encoding="utf-8")
 
 

@@ -74,7 +74,3 @@ def may_be_head(word: str) -> bool:
 def pairs_of(run: str) -> list[str]:
     """Chinese has no spaces, so each two neighbouring characters stand in for a word."""
     return [run[at : at + 2] for at in range(len(run) - 1)] or [run]
-
-
-def stems_of(tokens: list[Token]) -> list[str]:
-    return [stem(word) for token in tokens for word in (pairs_of(token.text) if token.is_han else [token.text])]

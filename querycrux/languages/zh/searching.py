@@ -17,5 +17,6 @@ FILLER = re.compile(
     "|".join(sorted(_PHRASES.split(), key=len, reverse=True))
     + "|[一][只支条件台双套把张盒瓶包]|[我你请想买找要的了吗呢吧啊呀哦是在有给和或也都就还能那这很]"
 )
+LINK = "的"  # by itself it is never searched for
 DENIALS = ("无{}", "不含{}", "非{}", "免{}")
 DENIED_BEFORE = r"[无非免防零]|不含"

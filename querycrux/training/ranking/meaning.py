@@ -10,7 +10,7 @@ from querycrux.training.ranking.titles import Titles
 from querycrux.training.teachers.meaning import embed, open_encoder
 
 MOST_WORDS = 16_000  # of the titles, and as many again that only shoppers use
-MOST_SYNONYMS, MOST_KINDRED = 4, 12
+NEIGHBOURS, MOST_KINDRED = 12, 16
 UNRELATED = 0.4  # the cosine at which two words are no nearer than most
 LEAST_NEARNESS, LEAST_KINSHIP = 0.06, 0.4
 _UNKNOWN_COMPANY = 0.5  # how alike the titles of two words are taken to be, where one of them is in none
@@ -50,10 +50,10 @@ class Meaning:
     def synonyms(self) -> Iterator[tuple[str, list[tuple[int, float]]]]:
         """Each word's stem, with the titles' nearest stems and their nearness."""
         ids, own = self._ids, len(self._ids)
-        for row, columns, cosines in _nearest(self._vectors, self._vectors[:own], 3 * MOST_SYNONYMS):
+        for row, columns, cosines in _nearest(self._vectors, self._vectors[:own], NEIGHBOURS):
             alike = self._company[ids[columns]] @ self._company[ids[row]] if row < own else _UNKNOWN_COMPANY
             nearness = np.maximum(cosines - UNRELATED, 0) * alike * (columns != row)
-            best = [at for at in np.argsort(-nearness)[:MOST_SYNONYMS] if nearness[at] >= LEAST_NEARNESS]
+            best = [at for at in np.argsort(-nearness) if nearness[at] >= LEAST_NEARNESS]
             yield stem(self._words[row]), [(int(ids[columns[at]]), round(float(nearness[at]), 2)) for at in best]
 
     def kindred(self) -> Iterator[tuple[int, list[int]]]:

@@ -8,30 +8,29 @@ import numpy as np
 from scipy import sparse
 
 from querycrux.languages.en.searching import LINKS
-from querycrux.result import Result
-from querycrux.search.heads import head_priors
+from querycrux.search.heads import Title, head_priors
 from querycrux.search.vocabulary import UNSEEN
-from querycrux.search.words import cut, pairs_of, stem
+from querycrux.search.words import pairs_of, stem
 
 _ROUNDS = 3
 _DOUBT = 2  # titles' worth of belief that a word is a head as often as an unseen one
 
 
 class Titles:
-    def __init__(self, parsed: Iterable[Result]) -> None:
+    def __init__(self, parsed: Iterable[Title]) -> None:
         self.ids: dict[str, int] = {}  # of each stem
         self.forms: dict[int, Counter[str]] = defaultdict(Counter)
         self.pairs: Counter[tuple[str, str]] = Counter()
         cells: list[tuple[int, int]] = []
         choices: list[tuple[int, int, int, float]] = []  # a title, a possible head, the stem before it, and its prior
         count = 0
-        for count, result in enumerate(parsed, 1):
-            tokens = cut(result.text)
+        for count, title in enumerate(parsed, 1):
+            tokens = title.tokens
             ids = [-1 if token.is_han or token.text in LINKS else self._id(token.text) for token in tokens]
             pairs = [self._id(pair) for token in tokens if token.is_han for pair in pairs_of(token.text)]
             cells += [(count - 1, word) for word in {*ids, *pairs} - {-1}]
             self.pairs.update(pairwise(token.text for token in tokens))
-            for place, prior in head_priors(tokens, result).items():
+            for place, prior in head_priors(title).items():
                 choices.append((count - 1, ids[place], ids[place - 1] if place else -1, prior))
         rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
         self.holds = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (count, len(self.ids)))
