@@ -23,10 +23,10 @@ from querycrux.search.terms import Reading
 from querycrux.search.weights import KEYWORDS, LEVELS, SENTENCES, Weights
 
 CANDIDATES, ROUNDS = 60, 3
-SHARES = {"homedepot": 0.3, "crowdflower": 0.4, "chatshop": 0.3}
-NEGATIVE = {"word_aside", "rival", "fits"}
+SHARES = {"homedepot": 0.42, "crowdflower": 0.28, "chatshop": 0.3}
+NEGATIVE = {"word_aside", "rival", "rival_near"}
 FROM_SENTENCES = {"category", "about", "about_head"}  # no shop with judged keywords has categories
-RIDGE, LASSO = 1e-3, 2e-4  # few weights, and small ones, carry over to other shops
+RIDGE, LASSO = 2e-3, 1e-4  # few weights, and small ones, carry over to other shops
 SCALE = 4  # points for each unit of log odds, so that a word's own score weighs about 1
 COUNT = len(Weights._fields)
 # Scoring is linear in the weights, so with a unit vector for each it gives how much of each there is.

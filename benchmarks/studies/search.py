@@ -51,7 +51,7 @@ PARTS: dict[str, Callable[[Result], Plan]] = {
     "phrases and units": _without("pair", "unit"),
     "company and rivals": _without("company", "rival"),
     "categories and attributes": _without("category", "attribute"),
-    "described heads": _without("product", "head", "kindred"),
+    "described heads": _without("product", "head"),
     "described words": _without("exact", "about"),
     "described measures and prices": _without("measure", "price", "closely"),
 }

@@ -12,10 +12,11 @@ from querycrux.search.plan import Boost, Described, Text, Word
 from querycrux.search.terms import Reading, Term
 from querycrux.search.vocabulary import Vocabulary
 from querycrux.search.weights import LEVELS, Weights
-from querycrux.search.words import NAME, may_be_head, stem
+from querycrux.search.words import FOR, NAME, may_be_head, stem
 
 MOST_WORDS = 24  # engines refuse a request of over 1,024 clauses
-SURE_COMPANY, NEAR_KINDRED = 3, 4
+MOST_COMPANY = 3
+ONLY_FITS = -2  # points for a product that is for the wanted one; the judged searches are too few to fit them
 
 
 def wordiness(reading: Reading) -> int:
@@ -118,14 +119,11 @@ class Scoring:
         if not (head := self._head):
             return
         w, asked = self._weights, {term.stem for term in self._terms}
-        if company := tuple(word for word in head.entry.company if stem(word) not in asked):
-            yield Boost("company", Text(company), w.company)
-            yield Boost("company", Text(company[:SURE_COMPANY]), w.company_sure)
+        if company := [word for word in head.entry.company if stem(word) not in asked]:
+            yield Boost("company", Text(tuple(company[:MOST_COMPANY])), w.company)
         if rivals := tuple(f"{head.text} {word}" for word in head.entry.rivals if stem(word) not in asked):
             yield Boost("rival", Text(rivals), w.rival)
-        if usual := tuple(word for word in head.entry.usual if stem(word) not in asked):
-            yield Boost("company", Text(usual), w.usual)
-            yield Boost("kindred", Described("head", (head.stem, *map(stem, usual))), w.usual_head)
+            yield Boost("rival", Text(rivals, 1), w.rival_near)
 
     def _described(self) -> Iterator[Boost]:
         w, share, head = self._weights, self._share, self._head
@@ -134,22 +132,15 @@ class Scoring:
             yield Boost("head", Described("head", stems), w.product_any)
             yield Boost("head", Described("parsed", stems), w.product_parsed)
         if head:
-            yield Boost("product", Described("head", (head.stem,)), w.product)
-            yield Boost("head", Described("parsed", (head.stem,)), w.product_both)
+            names = (head.stem, *(stem(word) for word, _ in head.entry.synonyms))
+            yield Boost("product", Described("head", names), w.product)
+            yield Boost("head", Described("head", (*names, *head.entry.kindred)), w.kindred)
+            if head.part == NAME and all(term.part != FOR for term in self._terms):
+                yield Boost("rival", Described("fits", (head.stem,)), ONLY_FITS)
             yield Boost("about", Described("about", (head.stem,)), w.about_head)
-            yield Boost(
-                "head",
-                Described("head", (head.stem, *(stem(word) for word, _ in head.entry.synonyms))),
-                w.product_synonym,
-            )
-            yield Boost("head", Described("fits", (head.stem,)), w.fits)
-            if kindred := head.entry.kindred:
-                yield Boost("kindred", Described("head", (head.stem, *kindred)), w.kindred)
-                yield Boost("kindred", Described("head", (head.stem, *kindred[:NEAR_KINDRED])), w.kindred_near)
         for term in self._terms:
-            yield Boost(
-                "exact", Described("words", (term.text,)), (w.exact_number if term.is_number else w.exact) * share
-            )
+            exact = w.exact_number if term.is_number else w.exact
+            yield Boost("exact", Described("words", (term.text,)), exact * share)
             if not term.is_number:
                 yield Boost("about", Described("about", (term.stem,)), w.about * share * term.entry.rarity)
 

@@ -20,7 +20,6 @@ class Entry(NamedTuple):
     company: tuple[str, ...] = ()  # words that suggest that it is a title's head, surest first
     rivals: tuple[str, ...] = ()  # words that follow it where it isn't the head: "case" for "phone"
     kindred: tuple[str, ...] = ()  # the heads of similar products, nearest first
-    usual: tuple[str, ...] = ()
 
 
 UNSEEN, UNLEARNED = Entry(), Entry(rarity=0.5, focus=0.3)

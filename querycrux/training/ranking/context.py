@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 
 import numpy as np
-from scipy import sparse
 
 from querycrux.training.ranking.titles import Titles
 
-MOST_COMPANY, MOST_RIVALS = 8, 6
-LEAST_LIFT, USUAL_SHARE = 0.1, 0.12
+MOST_COMPANY, MOST_RIVALS = 6, 6
+LEAST_LIFT = 0.1
 _DOUBT = 3  # titles' worth of belief that a word tells nothing
 
 
@@ -39,15 +38,3 @@ def rivals(titles: Titles) -> dict[int, list[int]]:
         if 0 <= word != head:
             following[word][head] += 1
     return {word: [head for head, _ in heads.most_common(MOST_RIVALS)] for word, heads in following.items()}
-
-
-def usual(titles: Titles) -> dict[int, list[int]]:
-    """For each word, the heads of a large share of the titles that hold it: "doll" for a doll's name."""
-    headed = np.flatnonzero(titles.heads >= 0)
-    heads = sparse.csr_array((np.ones(len(headed)), (headed, titles.heads[headed])), titles.holds.shape)
-    together = (titles.holds.T @ heads).tocoo()
-    is_usual = (together.data >= USUAL_SHARE * (titles.counts[together.row] + _DOUBT)) & (together.data > 1)
-    found = defaultdict(list)
-    for word, head in zip(together.row[is_usual].tolist(), together.col[is_usual].tolist(), strict=True):
-        found[word].append(head)
-    return found

@@ -18,7 +18,7 @@ from querycrux.training.ranking.titles import Titles
 
 MOST_TITLES = 100_000
 MOST_STEMS = 120_000
-MOST_FORMS, MOST_SYNONYMS = 3, 4
+MOST_FORMS, MOST_SYNONYMS = 3, 6
 
 
 def parsed_titles(model: Model, titles: Iterable[str]) -> Titles:
@@ -29,7 +29,7 @@ def parsed_titles(model: Model, titles: Iterable[str]) -> Titles:
 
 def learn_vocabulary(titles: Titles, terms: Sequence[Term], encoder: str | None) -> dict[str, Entry]:
     words, stems = titles.words, list(titles.ids)
-    company, rivals, usual = context.company(titles), context.rivals(titles), context.usual(titles)
+    company, rivals = context.company(titles), context.rivals(titles)
     meaning = Meaning.of(titles, [word for term in terms for word in term.text.lower().split()], encoder)
     kindred = dict(meaning.kindred()) if meaning else {}
     entries = {
@@ -41,7 +41,6 @@ def learn_vocabulary(titles: Titles, terms: Sequence[Term], encoder: str | None)
             company=tuple(words[other] for other in company.get(word, ())),
             rivals=tuple(words[other] for other in rivals.get(word, ()) if may_be_head(words[word])),
             kindred=tuple(stems[other] for other in kindred.get(word, ())),
-            usual=tuple(words[other] for other in usual.get(word, ())),
         )
         for word in heapq.nlargest(MOST_STEMS, range(len(stems)), key=titles.counts.__getitem__)
     }

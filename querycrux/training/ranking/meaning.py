@@ -10,9 +10,9 @@ from querycrux.training.ranking.titles import Titles
 from querycrux.training.teachers.meaning import embed, open_encoder
 
 MOST_WORDS = 16_000  # of the titles, and as many again that only shoppers use
-NEIGHBOURS, MOST_KINDRED = 12, 16
+NEIGHBOURS, MOST_KINDRED = 16, 6
 UNRELATED = 0.4  # the cosine at which two words are no nearer than most
-LEAST_NEARNESS, LEAST_KINSHIP = 0.06, 0.4
+LEAST_NEARNESS, LEAST_KINSHIP = 0.05, 0.4
 _UNKNOWN_COMPANY = 0.5  # how alike the titles of two words are taken to be, where one of them is in none
 
 
