@@ -4,7 +4,7 @@ import pytest
 from querycrux.base.examples import Mark
 from querycrux.languages import wording_of
 from querycrux.languages.units import SIZES, in_base
-from querycrux.quantities.amounts import stated_measures
+from querycrux.quantities.amounts import MOST_AMOUNTS, stated_measures
 from tests.reading import read
 
 
@@ -97,3 +97,7 @@ def test_a_title_states_its_measures():
 )
 def test_a_sort_order_is_read_where_it_is_asked_for(text, order):
     assert read(text).sorts.get(0, [None])[0] == order
+
+
+def test_a_query_that_is_all_numbers_is_read_only_so_far():
+    assert len(stated_measures("5 kg " * 200, "en")) == MOST_AMOUNTS

@@ -9,6 +9,7 @@ from querycrux.languages.figures import DOTTED_THOUSANDS, tidy
 from querycrux.languages.wording import Wording
 
 Match = re.Match[str]
+MOST_AMOUNTS = 32  # that are read in one text, which bounds the cost of one that is all numbers
 _FURTHER_SIDES = re.compile(r"(?: ?(?:[x×*]|by) ?[0-9][0-9./]{0,6}){1,2}")
 _LAST_SIDE = re.compile(r"[0-9./]+$")
 
@@ -74,7 +75,9 @@ def lowered(normalized: str) -> str:
 
 
 def _bare_amounts(text: str, wording: Wording, position: int) -> Iterator[Amount]:
-    while found := wording.amount.search(text, position):
+    for _ in range(MOST_AMOUNTS):
+        if not (found := wording.amount.search(text, position)):
+            return
         position = found.end()
         if not (amount := _amount(found, wording)):
             continue

@@ -1,10 +1,11 @@
 """Reads the counts, digits and dates that a domain declares for its labels."""
 
 from datetime import date
+from itertools import islice
 
 from querycrux.base.examples import Mark
 from querycrux.languages import slot_rules_of
-from querycrux.quantities.amounts import lowered
+from querycrux.quantities.amounts import MOST_AMOUNTS, lowered
 from querycrux.steps.batch import Batch, Stored
 
 KINDS = COUNT, NIGHTS, DIGITS, DATE, END_DATE = "count", "nights", "digits", "date", "end_date"
@@ -31,9 +32,10 @@ class ReadValues:
         readers = {COUNT: rules.count, NIGHTS: rules.nights, DIGITS: rules.digits}
         starts: list[tuple[Mark, date | None]] = []
         # An end is counted from the start that was named before it, or else from the first, so it is read last.
-        for mark in sorted(marks, key=lambda mark: self._kinds.get(mark.label) == END_DATE):
-            kind, written = self._kinds.get(mark.label), " ".join(text[mark.start : mark.end].split())
-            if not kind or len(written) > _LONGEST:
+        valued = [mark for mark in marks if mark.label in self._kinds][:MOST_AMOUNTS]
+        for mark in sorted(valued, key=lambda mark: self._kinds[mark.label] == END_DATE):
+            kind, written = self._kinds[mark.label], " ".join(text[mark.start : mark.end].split())
+            if len(written) > _LONGEST:
                 continue
             value: str | int | None
             if kind in readers:
@@ -57,7 +59,7 @@ class ReadValues:
         """A range of days has a start and an end, however the tagger cut it."""
         if not (DATE in self._label_of and END_DATE in self._label_of):
             return marks
-        for found in self._rules.day_range.finditer(text):
+        for found in islice(self._rules.day_range.finditer(text), MOST_AMOUNTS):
             whole = Mark(*found.span(), "")
             inside = [mark for mark in marks if mark.overlaps(whole)]
             kinds = [self._kinds.get(mark.label) for mark in inside]
