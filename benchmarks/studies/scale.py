@@ -40,10 +40,15 @@ def _write_nights(folder: Path, nights: range, searches: list[str]) -> None:
                 writer.writerow([query, f"{day} {int(24 * rarity):02}:00:00", searches[head] * (click < CLICKED)])
 
 
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def _repro(project: Path, meanwhile: Callable[[float], None] = lambda seconds: None) -> list[float]:
-    """Seconds, and the most GB that all of its processes held together."""
+    """Seconds, seconds of CPU, and the most GB that all of its processes held together."""
     command, environment = dvc_command("repro", "--quiet", "match")
-    started, peak = time.monotonic(), 0
+    started, spent, peak = time.monotonic(), _children_cpu(), 0
     with psutil.Popen(command, cwd=project, env=environment, stdout=subprocess.DEVNULL) as job:
         while job.poll() is None:
             with suppress(psutil.NoSuchProcess):
@@ -52,7 +57,7 @@ def _repro(project: Path, meanwhile: Callable[[float], None] = lambda seconds: N
             time.sleep(0.1)
     if job.returncode:
         raise SystemExit("a stage failed")
-    return [round(time.monotonic() - started, 1), round(peak / 1e9, 2)]
+    return [round(time.monotonic() - started, 1), round(_children_cpu() - spent, 1), round(peak / 1e9, 2)]
 
 
 def _written(project: Path) -> str:
@@ -108,4 +113,4 @@ def run(corpora: Corpora) -> None:
         expected = _written(project)
         _forget(project)
         note("all again, from an empty cache", _repro(project), expected)
-    print_table(["logs", "distinct queries", "seconds", "peak GB", "same bytes"], rows)
+    print_table(["logs", "distinct queries", "seconds", "CPU seconds, but Dask's", "peak GB", "same bytes"], rows)

@@ -25,6 +25,7 @@ from benchmarks.tiny_shop import GOODS, PHRASES, make_shop, write, write_catalog
 from querycrux.project.create import override_params
 from querycrux.project.outcome import DECISION
 from querycrux.project.retrain import retrain
+from querycrux.project.tether import stop_on_sigterm
 from querycrux.training.data.store import read_json
 
 ROUNDS, KEPT, PATIENCE_SECONDS = int(os.environ.get("SOAK_ROUNDS", 30)), 3, 1800
@@ -137,6 +138,7 @@ class _Soak:
 
 
 def run(corpora: Corpora) -> None:
+    stop_on_sigterm()
     with TemporaryDirectory() as folder:
         override_params(shop := make_shop(Path(folder)), {"releases": {"keep": KEPT}})
         retrain(shop)
@@ -148,6 +150,8 @@ def run(corpora: Corpora) -> None:
             for number, blow in enumerate(blows[:ROUNDS], 1):
                 rows.append(soak.round(number, blow))
                 print(*rows[-1], dict(soak.shoppers.counts), sep=", ", flush=True)
+        except KeyboardInterrupt:
+            print(f"Stopped after {len(rows)} of {ROUNDS} retrains.")
         finally:
             soak.shoppers.done.set()
             with soak.shoppers.asking:

@@ -25,11 +25,12 @@ def pretrained(name: str, kind: Any = transformers.AutoModel, **options: Any) ->
 
     def load(is_offline: bool) -> tuple[Any, Any]:
         source = {"revision": revision or REVISIONS.get(name, "main"), "local_files_only": is_offline}
-        # The weights come last, so that a download that was cut short never passes for a whole one.
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):  # transformers makes an empty one where files are missing
+            raise OSError(f"{name} has no vocabulary")
         return tokenizer, kind.from_pretrained(name, **source, **options)
 
     try:
         return load(is_offline=True)
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         return load(is_offline=False)
