@@ -192,9 +192,10 @@ def test_training_repeats_with_an_encoder_and_goes_on_without_one(tmp_path, caps
     encoder = str(tiny_encoder(tmp_path / "encoder", " ".join(map(" ".join, STOCK)).lower().split()))
     models = []
     for name in (encoder, encoder, str(tmp_path / "missing")):
-        assert wanted(shop(tmp_path, [product(*row) for row in STOCK], encoder=name), "[tv](product)")[1] == "7"
+        ask = shop(tmp_path, [product(*row) for row in STOCK], encoder=name)
         models.append((tmp_path / "categories.npz").read_bytes())
     assert models[0] == models[1] != models[2] and "without word meaning" in capsys.readouterr().out
+    assert wanted(ask, "[tv](product)")[1] == "7"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Classifier:
 
     def __init__(self, nodes: list[Node], arrays: Arrays, sharpness: float = 1.0) -> None:
         self.nodes, self.arrays, self.sharpness = nodes, arrays, sharpness
-        self._tables = [arrays[name] for name in ("word_index", "words", "row_index", "rows", "votes", "tree")]
+        self._tables: Any = [arrays[name] for name in ("word_index", "words", "row_index", "rows", "votes", "tree")]
 
     def save(self, folder: Path) -> None:
         tree = {"nodes": self.nodes, "sharpness": self.sharpness}
@@ -43,4 +43,4 @@ class Classifier:
         Each answer is: whether the product is the first category's very name, a count, then that many categories, each
         a position in `nodes` and a confidence in thousandths.
         """
-        return classify(*self._tables, self.sharpness, tokens.bounds, tokens.table, np.array(asks, np.int64)).tolist()
+        return classify(*self._tables, self.sharpness, *tokens, np.array(asks, np.int64)).tolist()

@@ -68,7 +68,7 @@ def classify(
             row = find_key(row_index, key)
             if row != ABSENT:
                 head, is_whole = votes[rows[row] : rows[row + 1]], token == first
-        voted_count = _add(head, np.float32(1), scores, voted, voted_count)
+        voted_count = _add(head, 1.0, scores, voted, voted_count)
         for vote in head:
             category = node = vote >> CATEGORY_SHIFT
             ties[category] = vote >> TIE_SHIFT & 3
@@ -113,12 +113,12 @@ def _add(votes: Ints, weight: float, scores: Floats, voted: Ints, count: int) ->
     for vote in votes:
         category = voted[count] = np.uint32(vote >> CATEGORY_SHIFT)
         count += scores[category] == 0
-        scores[category] += weight * np.float32(vote & TENTHS)
+        scores[category] += np.float32(weight) * np.float32(vote & TENTHS)
     return count
 
 
 @helper
-def _answer(tree: Ints, scale: float, scores: Floats, ties: Ints, voted: Ints, answer: Ints) -> None:
+def _answer(tree: Ints, scale: float, scores: Floats, ties: np.ndarray, voted: Ints, answer: Ints) -> None:
     """Turns scores into probabilities, lists the best, and clears `scores` for the next query."""
     best, most, count = 0, -np.inf, 0
     for category in voted:

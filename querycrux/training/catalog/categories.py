@@ -66,7 +66,8 @@ def learn_classifier(
     doubted = is_meant @ (inherited.multiply(inherited == FITS) > (like + related > _RELATED))
     ties = ties.maximum(inherited - FITS * doubted)
 
-    naming = 1 - (1 - _NAMES_BESIDE_TITLES) * np.count_nonzero(title_counts) / max(np.count_nonzero(tree.stock), 1)
+    titled = len({title.category for title in titles}) / max(1, int(np.count_nonzero(tree.stock)))
+    naming = 1 - (1 - _NAMES_BESIDE_TITLES) * titled
     tables = {
         ANYWHERE: _tenths(lifts + _MEANING * related),
         BESIDE_HEAD: _tenths(_BRANCH * branches),
