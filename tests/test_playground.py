@@ -109,7 +109,7 @@ def test_the_reasons_agree_with_the_answer(page, chinese, query):
     product = chinese.parse(query).central.text
     expect(page.locator("#verdict")).to_contain_text(f"“{product}” is the wanted product")
     expect(page.locator(".rival").first).to_contain_text(f"✓ {product}")
-    shares = [int(share.strip(">%")) for share in page.locator(".rival .number").all_inner_texts()]
+    shares = [int(share.strip("%")) for share in page.locator(".rival .number").all_inner_texts()]
     assert shares[0] == max(shares) and 95 < sum(shares) < 105
 
 

@@ -5,6 +5,7 @@ import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 import querycrux
@@ -132,6 +133,19 @@ def test_workers_count_together_log_masked_queries_and_end_despite_a_stalled_req
     logged = [json.loads(line)["query"] for file in logs.glob("*.jsonl") for line in file.read_bytes().splitlines()]
     assert [query[:4] for query in logged] == ["黑色丝袜", "卡号" + logged[1][2:4], "6901"] and logged[2] == queries[2]
     assert "12345678" not in logged[0] and not any(group in logged[1] for group in ("0212", "3456", "7890"))
+
+
+def test_a_replaced_model_is_freed(chinese, tmp_path):
+    def megabytes_after(number):
+        folder = copy_of(chinese, tmp_path / str(number), note=number)
+        before = health(client)["version"]
+        publish(folder)
+        wait_until(lambda: health(client)["version"] != before)
+        return psutil.Process(server.pid).memory_info().rss / 1e6
+
+    with serving(publish(copy_of(chinese, tmp_path / "first"))) as (client, server):
+        sizes = list(map(megabytes_after, range(8)))
+    assert min(sizes[-2:]) < max(sizes[:2]) + 25
 
 
 def test_the_server_follows_its_folder_through_every_mishap(chinese, tmp_path):

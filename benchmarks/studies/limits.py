@@ -130,7 +130,7 @@ def through_swaps(model: Path) -> list[int]:
                 while _version(port) == before:
                     _post(port, "/parse", json.dumps({"queries": ["black socks 黑色丝袜"] * 20}).encode())
                     time.sleep(0.1)
-                time.sleep(0.3)
+                time.sleep(1)
                 sizes.append(_megabytes(server, "VmRSS"))
             return [round(size) for size in (*sizes[:2], sizes[-1], _megabytes(server, "VmHWM"))]
 

@@ -1,7 +1,6 @@
 """The HTTP interface."""
 
 import asyncio
-import gc
 import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -16,7 +15,7 @@ from querycrux.base.errors import QueryError
 from querycrux.model import Model
 from querycrux.server import playground
 from querycrux.server.bodies import DescribeBody, ParseBody, read
-from querycrux.server.memory import share_one_heap
+from querycrux.server.memory import start_small
 from querycrux.server.querylog import QueryLog
 from querycrux.server.replies import cost, replies
 from querycrux.server.settings import Settings
@@ -28,7 +27,7 @@ _PRODUCT_CHARACTERS = 50  # describing a product takes at least as long as parsi
 
 
 def create_app() -> FastAPI:
-    share_one_heap()
+    start_small()
     sys.setswitchinterval(0.001)  # how long a request waits for the thread that loads a model or writes the log
     settings, turns = Settings.inherited(), Turns()
     served = ServedModel(settings.model)
@@ -41,7 +40,6 @@ def create_app() -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        gc.freeze()  # a pass over all that is loaded would hold up a request
         watch = asyncio.create_task(_keep_doing([served.refresh, log.flush] if log else [served.refresh]))
         yield
         watch.cancel()

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from querycrux.model import Model, load, locate
-from querycrux.server.memory import give_back
+from querycrux.server.memory import give_back, set_aside_libraries
 from querycrux.steps.override import OVERRIDES, FindOverrides
 
 RETRY_SECONDS = 10  # a failed load is tried again as soon as a file changes, and after this long in any case
@@ -15,9 +15,10 @@ logger = logging.getLogger("uvicorn.error")
 class ServedModel:
     def __init__(self, folder: Path) -> None:
         self._folder, self._failure, self._tried = folder, "", 0.0
-        self._stamp = self._look()
+        self._stamp, self._has_garbage = self._look(), True
+        warmed(folder)  # so that all the libraries are loaded, and no model is set aside with them
+        set_aside_libraries()
         self.model = warmed(folder)
-        give_back()
 
     @property
     def problems(self) -> list[str]:
@@ -26,11 +27,14 @@ class ServedModel:
 
     def refresh(self) -> None:
         """Requests keep the model that they began with, so a swap drops none."""
+        if self._has_garbage:  # only now, when the requests that held the last model have ended
+            give_back()
+            self._has_garbage = False
         self.model.step(FindOverrides).refresh()
         stamp = self._look()
         if stamp == self._stamp and not (self._failure and time.monotonic() > self._tried + RETRY_SECONDS):
             return
-        self._stamp, self._tried = stamp, time.monotonic()
+        self._stamp, self._tried, self._has_garbage = stamp, time.monotonic(), True
         try:
             self.model, self._failure = warmed(self._folder), ""
             logger.info("Now serving %s.", self.model.version)
@@ -38,7 +42,6 @@ class ServedModel:
             if (failure := str(error) or repr(error)) != self._failure:
                 logger.error("%s. Still serving %s.", failure, self.model.version)
             self._failure = failure
-        give_back()
 
     def _look(self) -> object:
         try:

@@ -20,7 +20,7 @@ export async function showCues(answer, setup, signal) {
   const lines = cues.slice(0, SHOWN_CUES).map(({ words, instead }) =>
     element("li", {}, `Without ${quoted(words)}, the answer would be ${instead ? quoted(instead.text) : "no product"}.`));
   byId("cues").replaceChildren(
-    lines.length ? element("ul", {}, ...lines) : element("p", {}, "The choice stays the same if any one other word is left out."),
+    lines.length ? element("ul", {}, ...lines) : element("p", {}, "No other word tips it: without any one of them, the choice stays the same."),
     ...attention(answer));
 }
 

@@ -28,7 +28,7 @@ export function weave(text, ranges, dress) {
   return [...pieces, characters.slice(done).join("")];
 }
 
-export const percent = (share) => (share > 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`);
+export const percent = (share) => `${Math.round(100 * share)}%`;
 
 export const shortened = (text) => ([...text].length > 40 ? `${cut(text, 0, 40)}…` : text);
 

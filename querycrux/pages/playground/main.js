@@ -22,7 +22,7 @@ async function update() {
     setup ??= adopt((await ask("playground/setup", null, signal)).reply);
     if (!query.trim()) return settle("", { isHidden: true });
     const started = performance.now();
-    const { reply, version } = await ask("parse", { query, explain: true }, signal);
+    const { reply, version } = await ask("parse", { query, explain: true, today: today() }, signal);
     const took = Math.round(performance.now() - started);
     showAnswer(reply, setup);
     showReasons(reply, setup);
@@ -40,6 +40,8 @@ async function update() {
     clearTimeout(waiting);
   }
 }
+
+const today = () => new Date().toLocaleDateString("sv");  // Sweden writes YYYY-MM-DD
 
 function settle(status, { isHidden = main.hidden, isBusy = false }) {
   byId("status").textContent = status;
