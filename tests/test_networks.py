@@ -12,7 +12,7 @@ from querycrux.base.kernels import find_keys, index_keys
 from querycrux.tagging.columns import Columns
 from querycrux.tagging.features import Features
 from querycrux.tagging.network import Network
-from querycrux.tagging.tagger import CONTEXT, MOST_SPANS, Context, Proposals, Tagger
+from querycrux.tagging.tagger import CONTEXT, LEAST_SPANS, Context, Proposals, Tagger
 from querycrux.training.network.attention import AttentionModel
 from querycrux.training.network.bilstm import Embeddings
 from querycrux.training.network.context import with_context
@@ -63,8 +63,8 @@ def test_a_texts_logits_do_not_depend_on_its_batch(exported):
 
 def test_only_the_likeliest_spans_of_a_long_text_are_judged():
     spans = np.array([[0, 0, 1, 0], *([1, at, at + 1, 0] for at in range(1, 301))])
-    capped = Proposals(None, None, spans, np.linspace(0.01, 1, 301, dtype=np.float32)).capped()
-    assert capped.spans[:, 1].tolist() == [0, *range(301 - MOST_SPANS, 301)]
+    capped = Proposals(COLUMNS(["伞", "鞋" * 300]), None, spans, np.linspace(0.01, 1, 301, dtype=np.float32)).capped()
+    assert capped.spans[:, 1].tolist() == [0, *range(301 - LEAST_SPANS, 301)]
 
 
 def test_the_bilstm_uses_a_cue_that_lies_beyond_the_crfs_templates(tmp_path):

@@ -19,10 +19,11 @@ from querycrux.text.tokens import END, START
 class Tag:
     def __init__(self, stored: Stored) -> None:
         self.tagger = Tagger.load(stored.folder, stored.manifest["features"], stored.lexicon)
-        self._keeps_part_numbers = stored.manifest.get("keeps_part_numbers")
+        self._is_shop, self._keeps_part_numbers = stored.manifest["is_shop"], stored.manifest["keeps_part_numbers"]
 
     def __call__(self, batch: Batch) -> None:
-        proposals = self.tagger.propose(batch.normalized).capped()
+        proposals = self.tagger.propose(batch.normalized)
+        proposals = proposals.capped() if self._is_shop else proposals
         batch.proposals = without_cuts(proposals) if self._keeps_part_numbers else proposals
         if batch.explanations:
             self._explain(batch, batch.explanations)

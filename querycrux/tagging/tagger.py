@@ -15,7 +15,8 @@ from querycrux.tagging.features import Features, TokenBatch
 from querycrux.tagging.network import Network
 
 CONTEXT = "context"  # the name of its files
-MOST_SPANS = 128  # for one text, so that judging each against all of its tokens stays linear in its length
+# Each span of a shop's text is judged against all of its tokens, so the longer the text, the fewer it may have.
+MOST_PAIRS, LEAST_SPANS, MOST_SPANS = 8000, 32, 128
 
 
 class Context(NamedTuple):
@@ -34,10 +35,11 @@ class Proposals(NamedTuple):
     def capped(self) -> "Proposals":
         """Each text's likeliest spans, if any has too many."""
         texts = self.spans[:, TEXT]
-        if len(texts) <= MOST_SPANS or not (texts[MOST_SPANS:] == texts[:-MOST_SPANS]).any():
+        if len(texts) <= LEAST_SPANS or not (texts[LEAST_SPANS:] == texts[:-LEAST_SPANS]).any():
             return self
+        most = (MOST_PAIRS // np.diff(self.batch.tokens.bounds)[texts]).clip(LEAST_SPANS, MOST_SPANS)
         order = np.lexsort((-self.probabilities, texts))
-        kept = np.sort(order[np.arange(len(texts)) - texts.searchsorted(texts) < MOST_SPANS])
+        kept = np.sort(order[np.arange(len(texts)) - texts.searchsorted(texts) < most])
         return self._replace(spans=self.spans[kept], probabilities=self.probabilities[kept])
 
 
