@@ -66,7 +66,7 @@ stages:
   numbers:
     desc: The classifier that tells a price from a measure or any other number
     cmd: python -m querycrux.stages.numbers
-    params: [language, seed]
+    params: [language]
     deps: [out/ingest, "${code}/querycrux", "${code}/stages"]
     outs: [out/numbers]
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -27,6 +28,9 @@ RECIPES = {
     "shop_zh": Recipe("shop_zh", shops.shop_zh),
     "shop_zh_unlabelled": Recipe("shop_zh", shops.shop_zh_unlabelled),
     "shop_en": Recipe("shop_en", shops.shop_en),
+    "shop_en_unlabelled": Recipe("shop_en", shops.shop_en_unlabelled),
+    "starter_zh": Recipe("shop_zh", partial(shops.starter_alone, "zh")),
+    "starter_en": Recipe("shop_en", partial(shops.starter_alone, "en")),
     "hotel_zh": Recipe("hotel_zh", taggers.hotel_zh),
     "wnut15": Recipe("blank_en", taggers.wnut15),
     "taobao": Recipe("blank_zh", taggers.taobao),

@@ -69,7 +69,7 @@ def shop_zh(corpora: Corpora, folder: Path) -> Inputs:
     return shop_zh_unlabelled(corpora, folder) | {"labelled": labelled}
 
 
-def shop_en(corpora: Corpora, folder: Path) -> Inputs:
+def shop_en_unlabelled(corpora: Corpora, folder: Path) -> Inputs:
     esci = [entry["query"] for name in corpora.names("esci-rec-r1/") for entry in corpora.json(name)]
     values = re.findall(r" : (.+) \[(.+)\]", "\n".join(corpora.lines("shopify-taxonomy/en/attribute_values.txt")))
     attributes = {
@@ -88,9 +88,15 @@ def shop_en(corpora: Corpora, folder: Path) -> Inputs:
         ],
         "lexicon": [corpora.path("shopify-taxonomy/en/categories.txt"), write_terms(folder / "values.tsv", attributes)],
         "corpus": [write_texts(folder / "reviews.jsonl", titles + corpora.clothing_reviews()[:8000])],
-        "labelled": [
-            write_rows(folder / "queryner.train.jsonl", corpora.queryner("train")),
-            *write_sets(corpora, folder, "en_sentence.train"),
-        ],
         "test": write_sets(corpora, folder, *(f"en_{style}.dev" for style in STYLES)),
     }
+
+
+def shop_en(corpora: Corpora, folder: Path) -> Inputs:
+    queryner = write_rows(folder / "queryner.train.jsonl", corpora.queryner("train"))
+    labelled = [queryner, *write_sets(corpora, folder, "en_sentence.train")]
+    return shop_en_unlabelled(corpora, folder) | {"labelled": labelled}
+
+
+def starter_alone(language: str, corpora: Corpora, folder: Path) -> Inputs:
+    return {"test": write_sets(corpora, folder, *(f"{language}_{style}.dev" for style in STYLES))}
