@@ -24,6 +24,7 @@ _TITLES, _CLICKS, _PATHS, _PAIRS = 1.0, 0.7, 0.15, 0.85
 _BRANCH, _MEANING, _HEAD_MEANING = 4.0, 8.0, 4.0
 _NAMES_BESIDE_TITLES = 0.4  # names matter less where titles show what each category holds
 _NAME_AS_TITLES = 0.1  # the share of its titles that a category's name counts for
+_IMPLIED = 0.5  # a category's path blurs its name's meaning, and should still tell namesakes apart
 _RELATED, _NEAR, _SAME_MEANING = 0.1, 0.35, 0.7  # cosines
 _MOST_VOTES, _MOST_PHRASES, _LONGEST_TEXT = 128, 400_000, 40
 
@@ -53,10 +54,8 @@ def learn_classifier(
     ties = ties.maximum(FITS * (usual + (like > _SAME_MEANING - _NEAR) > modifiers(names, rows)))
     # An encoder can miss that "vanities" are a "vanity", so the same words are never taken to mean less than this.
     implied.data = (implied.data - _NEAR).clip(0)
-    related, like = (
-        related.maximum(implied @ diags_array((title_counts == 0).astype(np.float32))),
-        like.maximum(implied),
-    )
+    like = like.maximum(implied)
+    related = related.maximum(implied @ diags_array(_IMPLIED * (title_counts == 0).astype(np.float32)))
 
     is_head = np.diff((ties + like).indptr) > 0
     is_head[meant] = True

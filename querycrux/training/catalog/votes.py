@@ -32,8 +32,7 @@ def counted(
 ) -> csr_array:
     """The weight of each category's texts that hold each word, and each pair of words."""
     found = [
-        np.array([rows[phrase] for phrase in dict.fromkeys([*zip(text), *pairwise(text)])], np.int32)
-        for text in texts
+        np.array([rows[phrase] for phrase in dict.fromkeys([*zip(text), *pairwise(text)])], np.int32) for text in texts
     ]
     lengths = np.array([len(some) for some in found], np.int64)
     places = np.concatenate([np.zeros(0, np.int32), *found]), np.repeat(np.array(labels, np.int32), lengths)
@@ -47,8 +46,13 @@ def lift(counts: csr_array, sizes: Floats) -> csr_array:
     return csr_array((np.log1p(ratios).astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
 
-def nearest(phrases: Floats, rows: Sequence[int], categories: Floats, most: int, least: float, relative: bool = False) -> csr_array:
-    """By how much each phrase's cosine with its `most` nearest categories passes `least`, or if `relative`, the last of them."""
+def nearest(
+    phrases: Floats, rows: Sequence[int], categories: Floats, most: int, least: float, relative: bool = False
+) -> csr_array:
+    """By how much each phrase's cosine with its `most` nearest categories passes `least`.
+
+    If `relative`, it must also pass the last of them, so that a phrase that is near to all says nothing.
+    """
     kept = min(most, len(categories))
     values, columns = np.zeros((len(phrases), kept), np.float32), np.zeros((len(phrases), kept), np.int32)
     for start in range(0, len(phrases), _BLOCK):
