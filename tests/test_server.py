@@ -11,7 +11,7 @@ import pytest
 import querycrux
 from querycrux.text.codes import Codes
 from querycrux.training.packaging import seal
-from tests.projects import wait_until, write
+from tests.projects import run, wait_until, write
 from tests.serving import serving
 
 pytestmark = pytest.mark.xdist_group("chinese")
@@ -133,6 +133,10 @@ def test_workers_count_together_log_masked_queries_and_end_despite_a_stalled_req
     logged = [json.loads(line)["query"] for file in logs.glob("*.jsonl") for line in file.read_bytes().splitlines()]
     assert [query[:4] for query in logged] == ["黑色丝袜", "卡号" + logged[1][2:4], "6901"] and logged[2] == queries[2]
     assert "12345678" not in logged[0] and not any(group in logged[1] for group in ("0212", "3456", "7890"))
+
+
+def test_a_folder_without_a_model_is_refused_at_the_start(tmp_path):
+    assert "holds no model" in run("serve", "--model", tmp_path, "--port", 0, expect=1).stderr
 
 
 def test_a_replaced_model_is_freed(chinese, tmp_path):

@@ -9,6 +9,7 @@ from querycrux.server.memory import give_back, set_aside_libraries
 from querycrux.steps.override import OVERRIDES, FindOverrides
 
 RETRY_SECONDS = 10  # a failed load is tried again as soon as a file changes, and after this long in any case
+WARM_UP = "red sokcs under $20 黑色丝袜 100元以内"  # a query that every step has work in
 logger = logging.getLogger("uvicorn.error")
 
 
@@ -55,5 +56,5 @@ class ServedModel:
 def warmed(folder: Path) -> Model:
     """A model that has parsed a query, so that no request pays for loading the compiled loops."""
     model = load(folder)
-    model.parse("warm up socks 袜子 100元以内")
+    model.parse(WARM_UP)
     return model
