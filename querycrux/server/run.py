@@ -32,5 +32,6 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             port=port,
             workers=workers,
             access_log=False,
+            ws="none",
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
