@@ -1,19 +1,18 @@
 import os
-import subprocess
 
-import httpx
 import pytest
 from hypothesis import settings
 
 import querycrux
 from querycrux.project.create import override_params
-from tests.projects import COMMAND, free_port, run, wait_until
+from tests.projects import run
 
 os.environ["OMP_NUM_THREADS"] = "1"  # two workers train at once
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 QUICK = {
+    "catalog": {"encoder": None},  # tests download nothing
     "baseline": {"enabled": False},
     "train_crf": {"iterations": 30, "swaps": {"times": 0}},
     "pairs": {"times": 5},
@@ -41,19 +40,3 @@ def chinese(chinese_project):
 @pytest.fixture(scope="session")
 def english(tmp_path_factory):
     return querycrux.load(train_starter(tmp_path_factory.mktemp("en") / "shop", "shop_en") / "models/current")
-
-
-@pytest.fixture
-def served(chinese, tmp_path):
-    (tmp_path / "current").symlink_to(chinese.folder)
-    port = free_port()
-    command = [*COMMAND, "serve", "--model", "current", "--port", str(port), "--workers", "2", "--log-to", "logs"]
-    with (
-        subprocess.Popen(command, cwd=tmp_path) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client,
-    ):
-        try:
-            wait_until(lambda: client.get("/health"), httpx.TransportError)
-            yield client, server
-        finally:
-            server.terminate()

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import querycrux
+from querycrux.answers import answer_all
 from querycrux.base.errors import ModelError, QueryError
 from querycrux.project.layout import dvc
 from tests.imports import ROOT
@@ -99,6 +100,9 @@ def test_spellings_and_aliases_share_a_value_and_keep_their_text(chinese):
         ("fleece外套", {"brand": None}),
         ("小米原装充电头", {"brand": ["小米"], "fits": None}),
         ("无线鼠标", {"exclude": None}),
+        ("非羊毛的围巾", {"exclude": {"material": ["羊毛"]}, "material": None}),
+        ("不要蓝色和绿色的帽子", {"exclude": {"color": ["蓝色", "绿色"]}}),
+        ("怎么联系你们的客服", {"product": None}),
     ],
 )
 def test_filters_hold_what_is_asked_and_no_more(chinese, query, expected):
@@ -154,19 +158,20 @@ def test_threads_processes_and_batches_give_the_serial_answers(chinese):
         assert list(threads.map(chinese.parse, QUERIES * 4)) == serial * 4
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
         assert list(processes.map(chinese.parse, QUERIES, chunksize=75)) == serial
-    assert [result.filters for result in chinese.parse_many(QUERIES)] == [result.filters for result in serial]
+    assert chinese.parse_many(QUERIES) == serial
 
 
-def test_a_read_only_copy_answers_the_same_and_in_silence(chinese, tmp_path):
+def test_a_copy_answers_the_same_in_silence_and_is_left_as_it_was(chinese, tmp_path):
     copy = shutil.copytree(chinese.folder, tmp_path / "copy")
-    for path in (*copy.iterdir(), copy):
-        path.chmod(0o555)
+    files = {file: file.stat().st_mtime_ns for file in copy.iterdir()}
     done = run("parse", "--model", copy, QUERIES[0], cwd=tmp_path)
     assert (json.loads(done.stdout), done.stderr) == (chinese.parse(QUERIES[0]).to_dict(), "")
+    assert {file: file.stat().st_mtime_ns for file in copy.iterdir()} == files
 
 
 @pytest.mark.parametrize(
-    ("file", "content", "message"), [("crf.npz", "", "damaged"), ("model.json", '{"format": 99}', "upgrade")]
+    ("file", "content", "message"),
+    [("crf.npz", "", "damaged"), ("lexicon.json", "{}", "not the file"), ("model.json", '{"format": 99}', "upgrade")],
 )
 def test_a_damaged_or_newer_model_is_refused_with_the_remedy(chinese, tmp_path, file, content, message):
     write(shutil.copytree(chinese.folder, tmp_path / "copy") / file, content)
@@ -187,3 +192,33 @@ def test_evaluate_scores_any_labelled_file(chinese_project, tmp_path):
     rows = write(tmp_path / "rows.txt", "[黑色](color)[丝袜](product)", "[黑色](product)[丝袜](color)")
     scores = json.loads(run("evaluate", rows, "--json", cwd=chinese_project).stdout)
     assert (scores["span_f1"], scores["central"]["value"]) == (0.5, 0.5)
+
+
+def test_each_wanted_product_is_an_item(chinese):
+    assert [item["product"] for item in chinese.parse("要一条毛巾，还要一个白色脸盆").items] == ["毛巾", "脸盆"]
+
+
+@pytest.mark.parametrize("around", ["{}?", " {}。", "“{}”", "{}!!  "])
+def test_punctuation_around_a_query_changes_no_answer(chinese, around):
+    plain, punctuated = chinese.parse_many(QUERIES), chinese.parse_many(map(around.format, QUERIES))
+    assert [(result.items, result.filters) for result in punctuated] == [
+        (result.items, result.filters) for result in plain
+    ]
+
+
+def test_an_explanation_is_of_the_answer_that_was_served(chinese):
+    for answer in answer_all(chinese, QUERIES, explained=True):
+        explanation = answer.pop("explanation")
+        assert answer == chinese.parse(answer["text"]).to_dict()
+        shares = {
+            (found["start"], found["end"], found["label"]): found["central"] for found in explanation["candidates"]
+        }
+        assert sum(shares.values()) + explanation["no_product"] == pytest.approx(1, abs=0.02)
+        if central := answer["central"]:
+            assert (central["start"], central["end"], "product") in shares and explanation["no_product"] <= 0.5
+
+
+def test_an_override_sets_or_removes_a_budget(chinese, tmp_path):
+    file = write(tmp_path / "overrides.txt", "[话费](product)50元以内", "[耳机](product)[三百](price)")
+    model = querycrux.load(chinese.folder, overrides=file)
+    assert [model.parse(query).filters.get("price") for query in ("话费50元以内", "耳机三百")] == [None, {"about": 300}]

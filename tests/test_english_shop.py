@@ -12,6 +12,8 @@ pytestmark = pytest.mark.xdist_group("english")
         ("tank top in tan", {"product": "tank top", "color": ["tan"]}),
         ("samsung s6 screen protector", {"product": "screen protector", "brand": None}),
         ("bathroom fan without light", {"exclude": {"feature": ["light"]}}),
+        ("non plastic lunch box", {"exclude": {"material": ["plastic"]}, "material": None}),
+        ("where is my refund", {"product": None}),
         ("no show socks", {"exclude": None}),
         ("Screen Protectors", {"product": "screen protector"}),
     ],

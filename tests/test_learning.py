@@ -73,7 +73,7 @@ def test_the_served_crf_gives_the_probabilities_of_sklearn_crfsuite(scheme):
 def test_doubt_about_its_label_loses_no_span():
     spans = np.array([[0, 0, 2, 0], [0, 0, 1, 1], [0, 0, 2, 1], [0, 0, 2, 2], [0, 3, 4, 0]])
     probabilities = np.array([0.2, 0.32, 0.25, 0.15, 0.3], np.float32)
-    assert likeliest(spans, pooled(spans, probabilities), 0.35, 4).tolist() == [2]
+    assert likeliest(spans, pooled(spans, probabilities), 0.35).tolist() == [2]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 """Domains without products: labels that a user brings, and the hotel starter."""
 
 import json
+import shutil
 from datetime import date
 
 import pytest
 
 import querycrux
 from querycrux.project.create import override_params
-from querycrux.project.layout import dvc
+from querycrux.project.layout import dvc, pin_code
+from tests.imports import ROOT
 from tests.projects import run, write
 
 pytestmark = pytest.mark.xdist_group("chinese")
@@ -29,7 +31,7 @@ def hotel(tmp_path_factory):
 
 def test_the_hotel_starter_holds_its_floor_and_skips_the_intention_stages(hotel):
     assert json.loads((hotel / "out/evaluate/metrics.json").read_bytes())["starter"]["span_f1"] > 0.75
-    assert not (hotel / "models/current/intent.npz").exists()
+    assert not (hotel / "models/current/attention.onnx").exists()
 
 
 def test_counts_dates_and_spoken_numbers_resolve_to_values(hotel):
@@ -57,13 +59,24 @@ def test_two_models_in_one_process_leave_each_other_alone(hotel, chinese):
     assert chinese.parse_many(queries) == before
 
 
-def test_a_change_to_the_normaliser_reruns_its_stages(hotel, capfd):
-    write(hotel / ".pins/querycrux/text", "another version")
-    dvc(hotel, "status", "--json")
-    assert {"ingest", "match", "train_crf"} <= set(json.loads(capfd.readouterr().out))
-
-
 def test_a_bad_file_leaves_no_half_made_project(tmp_path):
     rows = write(tmp_path / "rows.jsonl", '{"text": "丝袜", "spans": [[0, 9, "product"]]}')
     assert "rows.jsonl, row 1" in run("init", tmp_path / "new", "--language", "zh", "--labelled", rows, expect=1).stderr
     assert not (tmp_path / "new").exists()
+
+
+def test_editing_a_source_file_reruns_its_stages(hotel, tmp_path, monkeypatch, capfd):
+    project = shutil.copytree(hotel, tmp_path / "project", symlinks=True)
+    for folder in ("querycrux", "stages"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr("querycrux.project.layout.LIBRARY", tmp_path / "querycrux")
+
+    def stale():
+        pin_code(project)
+        capfd.readouterr()
+        dvc(project, "status", "--json")
+        return set(json.loads(capfd.readouterr().out))
+
+    assert stale() == set()
+    write(tmp_path / "querycrux/text/normalize.py", "# edited")
+    assert {"ingest", "match", "train_crf"} <= stale()

@@ -23,6 +23,7 @@ from benchmarks.shops import write_texts
 from benchmarks.studies._http import FIGURES, under_load
 from querycrux.base.examples import LOG
 from querycrux.papers.baselines import load_parser
+from querycrux.steps.tag import Tag
 from querycrux.tagging.crf import likeliest
 from querycrux.tagging.tagger import Tagger
 from querycrux.training.crf.trainer import CrfTrainer, attributes
@@ -75,14 +76,14 @@ def _beside_crfsuite(sets: dict[str, Sequence[str]]) -> list[list[object]]:
     """One CRF, fitted here on shop_zh's labelled rows. Both sides get their feature keys from the same loops."""
     project = trained("shop_zh")
     model, params = querycrux.load(project / "models/current"), load_params(project / "params.yaml").train_crf
-    trainer = CrfTrainer(model.tagger.columns, model.labels, params.model_copy(update={"iterations": 15}), 1)
+    trainer = CrfTrainer(model.step(Tag).tagger.columns, model.domain.labels, params.model_copy(update={"iterations": 15}), 1)
     rows = [row for row in read_examples(project / "out/teach/rows.parquet") if row.source != LOG]
     fitted = trainer.fit(rows, lambda row: "", lambda row: False)
     tagger = Tagger(trainer.columns, trainer.export(fitted), params.features)
 
     def ours(texts: Sequence[str]) -> object:
-        batch, _, spans, probabilities = tagger.propose(texts)
-        return likeliest(spans, probabilities, 0.4, len(batch.columns))
+        _, _, spans, probabilities = tagger.propose(texts)
+        return likeliest(spans, probabilities, 0.4)
 
     def theirs(texts: Sequence[str]) -> object:
         batch = tagger.columns(texts)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -61,8 +62,9 @@ class _Cache(caching.FunctionCache):
         self._cache_file._source_stamp = self._cache_file._source_stamp, _all_kernels()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # all that a compiled loop needs; Numba would also load all that compiling does
         with suppress(OSError):
-            if (found := super().load_overload(signature, context)) is not None:
+            if (found := self._load_overload(signature, context)) is not None:
                 return found
         _say_why()
         return None

@@ -30,6 +30,16 @@ def _paged(array: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
+@helper
+def as_table(rows: list[tuple[int, ...]], width: int) -> Ints:
+    """Kernels spell out such loops, since NumPy's ways of writing them each take Numba seconds to compile."""
+    table = np.zeros((len(rows), width), np.int64)
+    for at in range(len(rows)):
+        for column in range(width):
+            table[at, column] = rows[at][column]
+    return table
+
+
 def key_of(value: object) -> int:
     """A key that is the same in every process. Empty values give 0, which means "no feature"."""
     if not value:
@@ -51,7 +61,9 @@ def _first_slot(index: Ints, key: int) -> int:
 @kernel
 def index_keys(keys: Ints) -> Ints:
     """An open-addressing table. A slot holds the top of a key, and its position in `keys` in place of the rest."""
-    index = np.full(2 * len(keys) + 1, ABSENT, np.int64)
+    index = np.zeros(2 * len(keys) + 1, np.int64)
+    for slot in range(len(index)):
+        index[slot] = ABSENT
     for position, key in enumerate(keys):
         slot = _first_slot(index, key)
         while index[slot] != ABSENT:
@@ -72,7 +84,7 @@ def find_key(index: Ints, key: int) -> int:
 
 @kernel
 def find_keys(index: Ints, keys: Ints) -> Ints:
-    positions = np.empty((keys.shape[0], keys.shape[1]), np.int64)
+    positions = np.zeros((keys.shape[0], keys.shape[1]), np.int64)
     for token in range(keys.shape[0]):
         for feature in range(keys.shape[1]):
             positions[token, feature] = find_key(index, keys[token, feature]) if keys[token, feature] else ABSENT

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from querycrux.base.compiling import kernel
-from querycrux.base.kernels import ABSENT, Ints, find_key, index_keys, mix
+from querycrux.base.compiling import helper, kernel
+from querycrux.base.kernels import ABSENT, Ints, as_table, find_key, index_keys, mix
 from querycrux.text.tokens import KEY, Tokens, tokenize
 
 
@@ -46,7 +46,7 @@ def _prefix_keys(bounds: Ints, table: Ints) -> Ints:
 
 @kernel
 def _find(index: Ints, entries: Ints, bounds: Ints, table: Ints) -> Ints:
-    matches = [(0, 0, 0)]  # Numba cannot make a table of an empty list
+    matches = []
     for text in range(len(bounds) - 1):
         for start in range(bounds[text], bounds[text + 1]):
             key = 0
@@ -57,34 +57,34 @@ def _find(index: Ints, entries: Ints, bounds: Ints, table: Ints) -> Ints:
                     break
                 if entries[node] != ABSENT:
                     matches.append((start, last + 1, entries[node]))
-    return np.array(matches)[1:]
+    return as_table(matches, 3)
 
 
 @kernel
 def best_cover(matches: Ints, gains: Ints, token_count: int) -> Ints:
     """The matches that don't overlap and gain the most, by dynamic programming. `gains` is by entry."""
-    best = np.zeros(token_count + 1, np.int64)
-    choice = np.full(token_count, ABSENT, np.int64)
+    best, choice = np.zeros(token_count + 1, np.int64), np.zeros(token_count, np.int64)
     match = len(matches) - 1
     for start in range(token_count - 1, -1, -1):
-        best[start] = best[start + 1]
+        best[start], choice[start] = best[start + 1], ABSENT
         while match >= 0 and matches[match, 0] == start:
             total = gains[matches[match, 2]] + best[matches[match, 1]]
             if total > best[start]:
                 best[start], choice[start] = total, match
             match -= 1
-    cover = np.empty((token_count, 3), np.int64)
+    cover = np.zeros((token_count, 3), np.int64)
     start = count = 0
     while start < token_count:
         if choice[start] == ABSENT:
             start += 1
         else:
-            cover[count] = matches[choice[start]]
+            for column in range(3):
+                cover[count, column] = matches[choice[start], column]
             start, count = cover[count, 1], count + 1
     return cover[:count]
 
 
-@kernel
+@helper
 def place_in(token: int, start: int, end: int) -> int:
     """1 inside a span, 2 at its start, 3 at its end, 4 alone."""
     return 1 + (token == start) + 2 * (token == end - 1)

@@ -14,7 +14,17 @@ from querycrux.answers import answer_all, json_lines
 from querycrux.base.batching import batched
 from querycrux.base.errors import QuerycruxError
 from querycrux.base.workers import Workers
-from querycrux.cli.options import CURRENT, Columns, Encoding, ModelFolder, Project, Scheduler, named, training_extra, writing
+from querycrux.cli.options import (
+    CURRENT,
+    Columns,
+    Encoding,
+    ModelFolder,
+    Project,
+    Scheduler,
+    named,
+    training_extra,
+    writing,
+)
 from querycrux.model import load
 from querycrux.readers.files import Tally, files_under
 from querycrux.text.normalize import check_query

@@ -28,9 +28,11 @@ def show_answer(answer: dict[str, Any]) -> None:
         query.stylize(style, span["start"], span["end"])
         role = Text("central" if is_central else span["role"], style)
         table.add_row(*map(_printable, (span["value"], span["label"])), role, f"{span['confidence']:.2f}")
-    console.print(
-        query, table, _printable(f" filters: {json.dumps(answer['filters'], ensure_ascii=False)}"), "", sep="\n"
-    )
+    facts = {"corrected": answer["corrected"], "filters": answer["filters"], "sort": answer["sort"]}
+    facts |= {"further items": answer["items"][1:], "categories": answer["categories"][:3]}
+    shown = (name for name, found in facts.items() if found or name == "filters")
+    lines = (_printable(f" {name}: {json.dumps(facts[name], ensure_ascii=False)}") for name in shown)
+    console.print(query, table, *lines, "", sep="\n")
 
 
 def show_scores(scores: dict[str, Any]) -> None:

@@ -24,6 +24,8 @@ class Choose:
         self._settings = stored.manifest["labels"].index(PRODUCT), calibration, float(stored.manifest["brevity"])
 
     def __call__(self, batch: Batch) -> None:
+        for explanation in batch.explanations or ():
+            explanation["no_product"] = 1.0
         if not len(batch.proposals.spans):
             return
         attention: dict[int, Floats] | None = {} if batch.explanations else None

@@ -53,7 +53,7 @@ class KeepLikeliest:
 def keep_marks(batch: Batch, manifest: dict[str, Any], ranks: Floats, confidences: Floats, roles: Ints) -> None:
     """Fills in the marks: the proposed spans whose rank reaches the threshold, and that overlap no higher one."""
     table, spans, labels = batch.proposals.batch.tokens.table, batch.proposals.spans, manifest["labels"]
-    kept = likeliest(spans, ranks, manifest["threshold"], len(table))
+    kept = likeliest(spans, ranks, manifest["threshold"])
     marks, new = batch.marks, tuple.__new__  # twice as fast as the constructor
     for at, start, end, label, role, percent, is_central in _rows(
         table, spans, kept, ranks, confidences, roles

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from querycrux.base.compiling import helper, kernel
-from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, find_keys, read_arrays
+from querycrux.base.kernels import ABSENT, Arrays, Floats, Ints, as_table, find_keys, read_arrays
 
 TEXT, FIRST, AFTER, LABEL = range(4)  # the columns of a table of spans, counted in tokens
 ALONE, BEGIN, INSIDE, LAST = range(4)
@@ -78,13 +78,16 @@ def is_listed(listed: Ints, span: Ints) -> bool:
     return length < 63 and listed[span[FIRST], span[LABEL]] >> length & 1 == 1
 
 
-@kernel
+@helper
 def forward_backward(scores: Floats, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Scaled so that forward times backward is a tag's marginal, and no long text overflows."""
     length, tags = scores.shape
-    emission, forward, backward = np.empty((length, tags)), np.zeros((length, tags)), np.ones((length, tags))
+    emission, forward = np.zeros((length, tags), np.float64), np.zeros((length, tags), np.float64)
+    backward = np.zeros((length, tags), np.float64)
     for token in range(length):
-        top, total = scores[token].max(), 0.0
+        top, total = scores[token, 0], 0.0
+        for tag in range(tags):
+            top, backward[token, tag] = max(top, scores[token, tag]), 1.0
         for previous in range(tags if token else 0):
             for tag in range(tags):
                 forward[token, tag] += forward[token - 1, previous] * steps[previous, tag]
@@ -116,7 +119,7 @@ def marginals(bounds: Ints, scores: Floats, steps: np.ndarray) -> Floats:
 
 @kernel
 def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, listed: Ints) -> tuple[Ints, Floats]:
-    spans, probabilities = [(0, 0, 0, 0)], []  # Numba cannot make a table of an empty list
+    spans, probabilities = [], []
     for text in range(len(bounds) - 1):
         offset, length = bounds[text], bounds[text + 1] - bounds[text]
         emission, forward, backward = forward_backward(scores[offset : offset + length], steps)
@@ -139,13 +142,13 @@ def _propose(bounds: Ints, scores: Floats, steps: np.ndarray, span_tags: Ints, l
                     closing = span_tags[label, LAST]
                     closed = opened * steps[going, closing] * emission[last + 1, closing]
                     opened, going = opened * steps[going, inside] * emission[last + 1, inside], inside
-    return np.array(spans)[1:], np.array(probabilities)
+    return as_table(spans, 4), np.array(probabilities)
 
 
 @kernel
 def pooled(spans: Ints, probabilities: Floats) -> Floats:
     """A span's chance under any label, given to its likeliest one, so that doubt about the label loses no span."""
-    totals, leads = probabilities.copy(), np.ones(len(spans), np.float32)
+    totals, is_led = probabilities.copy(), np.zeros(len(spans), np.int64)
     for span in range(len(spans)):
         for rival in range(span + 1, len(spans)):
             if spans[rival, FIRST] != spans[span, FIRST]:
@@ -153,18 +156,35 @@ def pooled(spans: Ints, probabilities: Floats) -> Floats:
             if spans[rival, AFTER] == spans[span, AFTER]:
                 totals[span] += probabilities[rival]
                 totals[rival] += probabilities[span]
-                leads[span if probabilities[span] < probabilities[rival] else rival] = 0
-    return totals * leads
+                is_led[span if probabilities[span] < probabilities[rival] else rival] = 1
+        if is_led[span]:
+            totals[span] = 0
+    return totals
 
 
 @kernel
-def likeliest(spans: Ints, probabilities: Floats, threshold: float, token_count: int) -> Ints:
+def likeliest(spans: Ints, probabilities: Floats, threshold: float) -> Ints:
     """The positions of the spans that reach the threshold and overlap no likelier one, in text order."""
-    starting = np.full(token_count, ABSENT, np.int64)
-    taken = np.zeros(token_count, np.bool_)
-    likely = np.flatnonzero(probabilities >= threshold)
-    for span in likely[np.argsort(-probabilities[likely], kind="mergesort")]:
-        if not taken[spans[span, FIRST] : spans[span, AFTER]].any():
-            taken[spans[span, FIRST] : spans[span, AFTER]] = True
-            starting[spans[span, FIRST]] = span
-    return starting[starting != ABSENT]
+    is_open, is_kept, after = np.zeros(len(spans), np.int64), np.zeros(len(spans), np.int64), 0
+    while (first := after) < len(spans):
+        reach = 0  # a run of spans that overlap each other is settled by itself
+        while after < len(spans) and (not reach or spans[after, FIRST] < reach):
+            if probabilities[after] >= threshold:
+                is_open[after], reach = 1, max(reach, spans[after, AFTER])
+            after += 1
+        while True:
+            best = ABSENT
+            for span in range(first, after):
+                if is_open[span] and (best == ABSENT or probabilities[span] > probabilities[best]):
+                    best = span
+            if best == ABSENT:
+                break
+            is_kept[best] = 1
+            for span in range(first, after):
+                if spans[span, FIRST] < spans[best, AFTER] and spans[best, FIRST] < spans[span, AFTER]:
+                    is_open[span] = 0
+    kept, count = np.zeros(len(spans), np.int64), 0
+    for span in range(len(spans)):
+        kept[count] = span
+        count += is_kept[span]
+    return kept[:count]

@@ -125,7 +125,7 @@ class CrfTrainer:
     def tag(self, crf: Crf, texts: Sequence[str], threshold: float) -> list[tuple[Mark, ...]]:
         batch, _, spans, probabilities = Tagger(self.columns, crf, self.params.features).propose(texts)
         table, marks = batch.tokens.table.tolist(), [[] for _ in texts]  # type: ignore[var-annotated]
-        kept = likeliest(spans, pooled(spans, probabilities), threshold, len(table))
+        kept = likeliest(spans, pooled(spans, probabilities), threshold)
         for text, first, after, label in spans[kept].tolist():
             marks[text].append(Mark(table[first][START], table[after - 1][END], self.labels[label]))
         return list(map(tuple, marks))
