@@ -21,7 +21,7 @@ from querycrux.training.catalog.wording import Phrase, Wording
 
 # What each kind of evidence weighs.
 _TITLES, _CLICKS, _PATHS, _PAIRS = 1.0, 0.7, 0.15, 0.85
-_BRANCH, _MEANING, _HEAD_MEANING = 4.0, 8.0, 4.0
+_BRANCH, _MEANING, _HEAD_MEANING = 4.0, 9.0, 4.0
 _NAMES_BESIDE_TITLES = 0.4  # names matter less where titles show what each category holds
 _NAME_AS_TITLES = 0.1  # the share of its titles that a category's name counts for
 _IMPLIED = 0.5  # a category's path blurs its name's meaning, and should still tell namesakes apart
