@@ -9,7 +9,8 @@ from querycrux.base.workers import Workers
 from querycrux.catalog.terms import Lexicon
 from querycrux.stages import OUT, run
 from querycrux.training.data.clicks import read_clicks
-from querycrux.training.data.matching import sample_logs, tag_logs
+from querycrux.training.data.drawing import sample_logs
+from querycrux.training.data.matching import tag_logs
 from querycrux.training.data.store import examples_table, read_terms, write_json
 from querycrux.training.params import Params
 

@@ -13,9 +13,10 @@ from distributed import LocalCluster
 from querycrux.base.errors import QuerycruxError
 from querycrux.base.workers import SCHEDULER, Workers
 from querycrux.catalog.terms import Lexicon, Term
-from querycrux.training import traffic
+from querycrux.training.data import drawing, traffic
 from querycrux.training.data.clicks import read_clicks
-from querycrux.training.data.matching import sample_logs, tag_logs
+from querycrux.training.data.drawing import sample_logs
+from querycrux.training.data.matching import tag_logs
 from querycrux.training.params import Match
 from tests.projects import write
 
@@ -66,9 +67,20 @@ def test_a_new_log_costs_only_itself_and_a_deleted_one_is_forgotten(monkeypatch)
     read, read_log = [], traffic.read_log
     monkeypatch.setattr(traffic, "read_log", lambda file, *rest: read.append(file) or read_log(file, *rest))
     after = matched([second, third], "after")
-    assert read == [third] and [len(list(shelf.iterdir())) for shelf in Path(".cache").iterdir()] == [2, 2]
+    assert read == [third] and sorted(len(list(shelf.iterdir())) for shelf in Path(".cache").iterdir()) == [1, 2, 2]
     assert after == from_nothing([second, third], "fresh", monkeypatch)
     assert "丝袜" not in after[1]["text"].to_pylist()
+
+
+def test_a_sample_that_resumes_from_earlier_logs_is_the_one_drawn_afresh(monkeypatch):
+    files = [night(day) for day in range(1, 5)]
+    matched(files[:2], "before")
+    for count, size in ((3, 50), (4, 10_000)):  # a larger sample needs texts that the last one did not keep
+        shards, params = ingested(files[:count], f"{count}"), Match(sample=size, half_life_days=2)
+        resumed = sample_logs(shards, params)
+        with monkeypatch.context() as patch:
+            patch.setattr(drawing, "TOTALS", Path(f"empty-{count}"))
+            assert resumed == sample_logs(shards, params) and len(resumed) >= 50
 
 
 def die_once(marker, number):

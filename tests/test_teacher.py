@@ -117,3 +117,8 @@ def test_an_int8_layer_is_near_the_exact_one_and_ignores_the_rest_of_its_batch()
     quick, exact = Int8Linear(layer), layer(rows)
     assert ((quick(rows) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
     assert torch.equal(quick(rows[:1]), quick(rows)[:1])
+
+
+def test_a_stage_stops_torchs_threads_from_spinning_before_torch_loads():
+    code = "import os, sys, querycrux.stages; print(os.environ['OMP_WAIT_POLICY'], 'torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, env={}).split() == ["PASSIVE", "False"]

@@ -78,9 +78,7 @@ def _held(releases: Releases, inputs: Inputs) -> Outcome | None:
 def _run_pipeline(project: Path) -> None:
     recover(project)
     pin_code(project)
-    # torch's threads would spin while they wait for each other, which is several times slower beside other work.
-    environment = {"OMP_WAIT_POLICY": "PASSIVE", **dvc_command()[1]}
-    with tethered("dvc", "repro", cwd=project, env=environment) as pipeline:
+    with tethered("dvc", "repro", cwd=project, env=dvc_command()[1]) as pipeline:
         if pipeline.wait():
             raise StageError("a stage failed, so nothing was published: see its error above")
 

@@ -1,43 +1,15 @@
-"""The training sample of the logs, with the labels that the lexicon and the clicks give it."""
+"""The labels that the lexicon and the clicks give the logs."""
 
-from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from querycrux.base.batching import batched
 from querycrux.base.roles import OTHER, PRODUCT, WANTED
 from querycrux.catalog.terms import Lexicon
 from querycrux.training.data.clicks import ClickMap, product_name
-from querycrux.training.data.sampling import spread
 from querycrux.training.data.store import log_table
-from querycrux.training.data.traffic import ROWS, summed
-from querycrux.training.params import Match
-
-_SHARDS_AT_ONCE = 200
-
-
-def sample_logs(shards: Sequence[Path], params: Match) -> pa.Table:
-    """Drawn without replacement, by traffic and recency. Any prefix of the result is a fair sample too."""
-    totals = ROWS.empty_table().select(["key", "count", "day"])
-    for some in batched(shards, _SHARDS_AT_ONCE):
-        totals = summed([totals, pq.read_table(some, columns=totals.column_names)], ["key"])
-    keys, counts, days = (column.to_numpy() for column in totals.columns)
-    ages = np.where(days > 0, days.max(initial=0) - days, 0)
-    log_weights = 0.5 * np.log(counts) - np.log(2) * ages / params.half_life_days
-    places = pa.table({"place": np.log(-np.log(spread(keys))) - log_weights, "key": keys})
-    drawn = totals.take(pc.bottom_k_unstable(places, params.sample, places.column_names)) if len(keys) else totals
-    # Only the drawn queries' texts are kept, so memory grows with the distinct queries by a few numbers each.
-    texts = ROWS.empty_table().select(["key", "text"])
-    for some in batched(shards, _SHARDS_AT_ONCE):
-        found = pq.read_table(some, columns=texts.column_names, filters=pc.field("key").isin(drawn["key"]))
-        texts = summed([texts, found], ["key"])
-    return drawn.set_column(0, "text", texts["text"].take(pc.index_in(drawn["key"], texts["key"])))
 
 
 def tag_logs(lexicon: Lexicon, click_map: ClickMap, texts: list[str]) -> pa.Table:
