@@ -23,6 +23,7 @@ MAPPED = {name: {"type": "keyword"} for name in ("brand", "color", "category")} 
     "title": {"type": "text", "analyzer": "english"},
     "querycrux": description_mapping(),
 }
+UP_TO_65 = {"measures": ({"unit": "inch", "max": 65},)}
 SOLR_TYPES = dict.fromkeys(("brand", "color", "category"), "string") | {"title": "text_en", "price": "pfloat"}
 
 
@@ -65,6 +66,11 @@ def test_filler_finds_nothing(page):
 def test_a_word_is_found_in_its_other_forms(page):
     assert page(result("kettles")) == ["kettle"] and page(result("cafe")) == page(result("Café")) == ["cafe"]
     assert page(result("phone 64 gb"))[0] == "phone" and page(result("128gb phone"))[0] == "phone2"
+
+
+def test_the_lexicons_name_for_a_word_finds_it(page):
+    assert page(result("teapot", ("teapot", "product", {"value": "kettle"}))) == ["kettle"]
+    assert page(result("长筒", ("长筒", "product", {"value": "连裤袜"}))) == ["tights"]
 
 
 def test_a_colour_is_found_in_a_cell_of_several_and_hides_nothing(page):
@@ -112,6 +118,7 @@ def test_a_sort_orders_the_thing_asked_for_and_not_its_accessories(page):
     assert page(result("cheapest phone", sort="cheapest"))[:3] == ["phone2", "phone", "stand"]
     assert page(result("cheapest socks", sort="cheapest")) == ["nike", "wool", "ankle"]
     assert page(result("most expensive tv", sort="dearest")) == ["tv65", "tv43", "mount"]
+    assert page(result("cheapest tv under 65 inch", sort="cheapest", filters=UP_TO_65)) == ["tv43", "tv65"]
     assert page(result("最便宜的连衣裙", sort="cheapest"))[0] == "dress"
 
 

@@ -34,6 +34,17 @@ def test_a_near_word_is_a_synonym_only_if_its_products_are_alike():
     assert words[synonyms["sette"][0][0]] in ("sofa", "couch")
 
 
+def test_two_values_of_one_attribute_are_no_synonyms(monkeypatch):
+    titles = titles_of(["black wool hat", "white wool hat", "noir wool hat", "steel nail", "lemon soda"] * 2)
+    words = titles.words + [f"other{letter}" for letter in "bcdfghjklm"]
+    vectors = np.eye(len(words), dtype=np.float32)
+    vectors[[titles.words.index(word) for word in ("white", "noir")], titles.words.index("black")] = 3
+    meaning = Meaning(titles, list(range(len(titles.words))), words, vectors)
+    monkeypatch.setattr(Meaning, "of", lambda *_: meaning)
+    terms = [Term("black", "color", "black"), Term("noir", "color", "black"), Term("white", "color", "white")]
+    assert dict(learn_vocabulary(titles, terms, None)["black"].synonyms).keys() == {"noir"}
+
+
 @pytest.mark.parametrize("texts", [["?"], ["连衣裙"], ["a"], [row["title"] for row in ROWS]])
 def test_any_catalogue_can_be_learned_from_with_an_encoder(texts, tmp_path):
     encoder = str(tiny_encoder(tmp_path, ["phone", "mobile", "socks"]))

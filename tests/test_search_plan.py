@@ -30,6 +30,7 @@ def searched(found):
         ("8x10 in phone 64gb", ["8", "10", "phone", "64"]),
         ("有没有红色的连衣裙", ["红色 连衣裙"]),
         ("美的连衣裙", ["美的连衣裙"]),
+        ("毛呢大衣", ["毛呢大衣"]),
     ],
 )
 def test_each_meant_word_is_searched_once_and_whole(text, words):
@@ -42,6 +43,21 @@ def test_filler_changes_nothing():
 
 def test_a_product_named_like_filler_is_still_searched():
     assert searched(result("i need a can opener", ("can opener", "product"))) == ["can", "opener"]
+
+
+def test_a_long_query_keeps_a_product_that_it_names_last():
+    assert "kettle" in searched(result(" ".join([*(f"w{n}" for n in range(90)), "kettle"]), ("kettle", "product")))
+    assert (
+        "连衣裙"
+        in searched(result("，".join(["春夏秋冬"[n % 4] * n for n in range(30)] + ["连衣裙"]), ("连衣裙", "product")))[
+            0
+        ]
+    )
+
+
+def test_the_words_of_a_limit_earn_no_points():
+    plan = search_plan(result("tv at least 55 inch", filters={"measures": ({"unit": "inch", "min": 55},)}))
+    assert [(word.text, bool(word.points)) for word in plan.words] == [("tv", True), ("55", False)]
 
 
 def test_a_mended_query_keeps_its_spans_and_its_typed_word():

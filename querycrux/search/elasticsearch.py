@@ -46,7 +46,7 @@ def _word(word: Word, fields: Fields) -> list[Clause]:
         clauses.append(
             {"multi_match": {"query": word.text, "fields": fields.text, "boost": word.weight, "lenient": True}}
         )
-    if word.points:
+    if word.forms:
         held = _bonus(_phrases(word.forms, fields.text), word.points)
         synonyms = [_bonus(_phrases((synonym,), [fields.title]), points) for synonym, points in word.synonyms]
         clauses.append({"dis_max": {"queries": [held, *synonyms]}} if synonyms else held)

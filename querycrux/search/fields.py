@@ -58,13 +58,13 @@ class Fields(NamedTuple):
     def affordable(self, words: tuple[Word, ...]) -> list[Word]:
         """As many of the words as the engine's limit on clauses allows. Each field multiplies them."""
         kept: list[Word] = []
-        left = _WORD_CLAUSES // len(self.text)
+        left = _WORD_CLAUSES
         for word in words:
-            if left <= 0:
+            if (room := left // len(self.text)) <= 0:
                 break
-            tokens = len(word.text) if not word.text.isascii() else word.text.count(" ") + 1
-            kept.append(word if tokens <= left else word._replace(text=word.text[:left]))
-            left -= bool(word.weight) * tokens + len(word.forms) + len(word.synonyms)
+            tokens = word.text.count(" ") + 1 if word.text.isascii() else len(word.text)
+            kept.append(word if tokens <= room else word._replace(text=word.text[:room]))
+            left -= (bool(word.weight) * tokens + len(word.forms)) * len(self.text) + len(word.synonyms)
         return kept
 
 

@@ -84,10 +84,10 @@ class Plan(NamedTuple):
 
 def _unscored(word: Word) -> Word:
     """A word without points still finds the products that hold any part of it."""
-    if word.points:
+    if word.forms:
         return word._replace(weight=0)
     parts = (part for run in word.text.split() for part in (run if is_han(run) else [run]))
-    return Word(word.text, 0, 0.1, tuple(dict.fromkeys(parts))[:_MOST_PARTS] or ("",))
+    return Word(word.text, 0, 0, tuple(dict.fromkeys(parts))[:_MOST_PARTS] or ("",))
 
 
 def _tagged(condition: Condition) -> dict[str, Any]:

@@ -5,14 +5,15 @@ from querycrux.result import Result
 from querycrux.search import constraints, scoring_han
 from querycrux.search.constraints import STATED
 from querycrux.search.plan import Boost, Plan, Word
-from querycrux.search.scoring import MOST_WORDS, Scoring, wordiness
-from querycrux.search.scoring_han import MOST_CHARACTERS
-from querycrux.search.terms import Reading
-from querycrux.search.vocabulary import EMPTY
+from querycrux.search.scoring import Scoring, wordiness
+from querycrux.search.terms import MOST_CHARACTERS, MOST_WORDS, Reading
+from querycrux.search.vocabulary import EMPTY, UNSEEN
 from querycrux.search.weights import BLENDS
+from querycrux.search.words import stem
 
 LEAST_POINTS = 0.15  # less would cost the engine time, and change no order
 FAINT = 0.01  # the weight of words that are searched for only so that the page isn't empty
+NEWCOMER = 2, 12  # the weight and points of a rare word
 SYNONYM_SHARE = 0.9  # the most that a synonym earns of its word's points
 
 
@@ -34,27 +35,29 @@ def search_plan(result: Result, filter_above: float | None = STATED) -> Plan:
         drafted, offered = scoring.words(), scoring.boosts()
     offered += constraints.boosts(result, reading.refused, weights)
     words = list(map(_tidied, drafted))
-    if reading.mistyped:  # it may be right, and name a product that is newer than the model
-        words.append(Word(" ".join(reading.mistyped[:MOST_WORDS]), 1))
+    for typed in reading.mistyped[: MOST_WORDS // 4]:
+        # If no title held it and now one does, it was right, and names a product that is newer than the model.
+        words.append(Word(typed, *NEWCOMER, (typed,)) if vocabulary.get(stem(typed)) is UNSEEN else Word(typed, 1))
     boosts = tuple(
         Boost(reason, condition, round(points, 2), finds)
         for reason, condition, points, finds in offered
         if abs(points) >= LEAST_POINTS
     )
-    # Where the titles may hold none of the words, the page is the engine's own, and so never emptier than it.
     is_limit_alone = not words and bool(boosts or result.sort)
-    if not is_limit_alone and not any(term.entry.forms or term.is_han for term in reading.terms):
-        searched = {word.text for word in words} | {span.text.lower() for span in reading.refused}
-        if rest := " ".join(token.text for token in reading.tokens if token.text not in searched)[
-            : 2 * MOST_CHARACTERS
-        ]:
-            words.append(Word(rest, FAINT))
-        elif not words:
-            words.append(Word(result.text[:MOST_CHARACTERS], 1))
+    if not is_limit_alone and all(term.entry is UNSEEN and not term.is_han for term in reading.terms):
+        words += _last_resort(result, reading, words)
     if filter_above is None:
         return Plan(tuple(words), boosts, sort=result.sort)
     filters, exclusions = constraints.filters(result, filter_above), constraints.exclusions(result, filter_above)
     return Plan(tuple(words), boosts, tuple(filters), tuple(exclusions), result.sort)
+
+
+def _last_resort(result: Result, reading: Reading, words: list[Word]) -> list[Word]:
+    """Where no title holds a meant word, the other words are searched too, so a page is never emptier than before."""
+    searched = {word.text for word in words} | {span.text.lower() for span in reading.refused}
+    if rest := " ".join(token.text for token in reading.tokens if token.text not in searched):
+        return [Word(rest[:MOST_CHARACTERS], FAINT)]
+    return [] if words else [Word(result.text[:MOST_CHARACTERS], 1)]
 
 
 def _tidied(word: Word) -> Word:

@@ -9,13 +9,13 @@ from querycrux.languages.en import searching as english
 from querycrux.languages.en.units import UNITS
 from querycrux.result import Result
 from querycrux.search.plan import Boost, Described, Text, Word
-from querycrux.search.terms import Reading, Term
+from querycrux.search.terms import Reading, Term, alias_of
 from querycrux.search.vocabulary import Vocabulary
 from querycrux.search.weights import LEVELS, Weights
 from querycrux.search.words import FOR, NAME, may_be_head, stem
 
-MOST_WORDS = 24  # engines refuse a request of over 1,024 clauses
 MOST_COMPANY = 3
+ALIAS = 0.4  # the nearness of the lexicon's own name for a thing, which few of an encoder's synonyms reach
 ONLY_FITS = -2  # points for a product that is for the wanted one; the judged searches are too few to fit them
 
 
@@ -28,27 +28,24 @@ def wordiness(reading: Reading) -> int:
 class Scoring:
     def __init__(self, result: Result, reading: Reading, vocabulary: Vocabulary, weights: Weights) -> None:
         self._result, self._reading, self._vocabulary, self._weights = result, reading, vocabulary, weights
-        self._spelled = reading.terms[: 2 * MOST_WORDS]
-        distinct = {term.stem: term for term in reversed(self._spelled)}
-        self._terms = list(distinct.values())[: -MOST_WORDS - 1 : -1]
+        self._spelled = [term for term in reading.terms if not term.is_bound]
+        self._terms = list({term.stem: term for term in reversed(self._spelled)}.values())[::-1]
         # The fewer the words, the more each one counts.
         self._share = max(1, len(self._terms)) ** -0.5
         self._head = self._find_head()
 
     def _find_head(self) -> Term | None:
         """The word that says what is wanted, by its place, the parser's choice, and its use in the titles."""
-        heads = [term for term in self._terms if may_be_head(term.text)]
-        last = next((term for term in reversed(heads) if term.part == NAME), None)
-        central = self._result.central
-        parsed = next((term for term in reversed(heads) if central and term.span is central), None)
-
-        def likelihood(term: Term) -> float:
-            place = 2 if term is last else 1 if term.part == NAME else 0.3
-            return (
-                (term.entry.headship + 0.02) * place * (1 + 2 * central.confidence if central and term is parsed else 1)
-            )
-
-        return max(heads, key=likelihood, default=None)
+        heads, central = [term for term in self._terms if may_be_head(term.text)], self._result.central
+        if len(self._result.items) > 1:  # the page is the first one's
+            heads = [term for term in heads if term.span is central]
+        chances = [term.entry.headship + 0.02 for term in heads]
+        named = [at for at, term in enumerate(heads) if term.part == NAME]
+        for at in named:
+            chances[at] *= 6 if at == named[-1] else 3
+        if central and (parsed := [at for at, term in enumerate(heads) if term.span is central]):
+            chances[parsed[-1]] *= 1 + 2 * central.confidence
+        return heads[chances.index(max(chances))] if heads else None
 
     def words(self) -> list[Word]:
         joined: dict[str, list[str]] = {}
@@ -56,17 +53,14 @@ class Scoring:
             if right.place == left.place + 1 and (forms := self._vocabulary.get(stem(left.text + right.text)).forms):
                 joined.setdefault(left.stem, []).append(forms[0])
                 joined.setdefault(right.stem, []).append(forms[0])
-        return [self._word(term, joined.get(term.stem, [])) for term in self._terms]
+        # "55" in a title is a hint of "at least 55 inch", and no more.
+        bounds = [Word(term.text, self._weights.score) for term in self._reading.terms if term.is_bound]
+        return [self._word(term, joined.get(term.stem, [])) for term in self._terms] + bounds
 
     def _word(self, term: Term, joined: list[str]) -> Word:
         w, share, entry, span = self._weights, self._share, term.entry, term.span
-        weight = (
-            w.score
-            + w.score_short * share
-            + w.score_focus * entry.focus
-            + w.score_rare * entry.rarity
-            + w.score_headship * entry.headship
-        )
+        weight = w.score + w.score_short * share + w.score_focus * entry.focus
+        weight = weight + w.score_rare * entry.rarity + w.score_headship * entry.headship
         points = w.word_short + w.word_rare * entry.rarity + w.word_focus * entry.focus
         nearness = w.synonym * share
         if term is self._head:
@@ -83,7 +77,10 @@ class Scoring:
             forms += [term.typed or term.text, *self._glued(term)]
         elif term.text in english.NUMERALS:
             forms.append(english.NUMERALS[term.text])
-        synonyms = tuple((word, nearness * near) for word, near in entry.synonyms)
+        near = entry.synonyms
+        if span and (alias := alias_of(span)) and term.stem not in map(stem, alias.split()):
+            near = ((alias, ALIAS), *near)
+        synonyms = tuple((word, nearness * closeness) for word, closeness in near)
         return Word(term.text, weight, w.word + points * share, tuple(dict.fromkeys(forms)), synonyms)
 
     def _glued(self, term: Term) -> list[str]:
@@ -96,15 +93,14 @@ class Scoring:
 
     def _phrases(self) -> Iterator[Boost]:
         w, share, tokens = self._weights, self._share, self._reading.tokens
-        for left, right in pairwise(self._spelled[:MOST_WORDS]):
+        for left, right in pairwise(self._spelled):
             if left.is_number:
                 if right.place - left.place <= 3:
                     near = Text((f"{left.text} {right.text}",), 3 if right.is_number else 2)
                     yield Boost("pair", near, w.pair_number * share)
             elif right.place - left.place <= 2:
-                phrase = " ".join(
-                    [left.text, *(token.text for token in tokens[left.place + 1 : right.place]), right.text]
-                )
+                between = [token.text for token in tokens[left.place + 1 : right.place]]
+                phrase = " ".join([left.text, *between, right.text])
                 yield Boost("pair", Text((phrase,)), (w.pair + w.pair_head * (right is self._head)) * share)
                 if right is self._head:
                     yield Boost("pair", Text((f"{left.text} {right.text}",), 2), w.pair_near * share)

@@ -47,7 +47,7 @@ def plain(text: str, fields: Fields) -> Clause:
 def _word(word: Word, fields: Fields) -> Iterable[str]:
     if word.weight:
         yield f"({_scored(word.text, fields)})^{word.weight}"
-    if word.points:
+    if word.forms:
         held = " ".join(_phrases(split_boost(field)[0], word.forms) for field in fields.text)
         yield f"({held})^={word.points}"
         for synonym, points in word.synonyms:

@@ -13,6 +13,7 @@ from querycrux.result import SURE, Result, Span
 from querycrux.search.vocabulary import Entry, Vocabulary
 from querycrux.search.words import HAN, Token, cut, is_number, stem
 
+MOST_WORDS, MOST_CHARACTERS = 24, 80  # engines refuse a request of over 1,024 clauses
 BELIEVED = 0.6  # the confidence from which a refused span's words are left out
 _DENIED_BEFORE = re.compile(f"(?:{english.DENIED_BEFORE}|{chinese.DENIED_BEFORE})$", re.IGNORECASE)
 _DENIED_AFTER = re.compile(english.DENIED_AFTER, re.IGNORECASE)
@@ -31,6 +32,7 @@ class Term:
     is_han: bool = False
     is_number: bool = False
     unit: str = ""  # the one that follows a number, as written
+    is_bound: bool = False  # a number that the measure may be over or under
     typed: str = ""  # the whole token that a number was taken from: 8x10, 16gb
 
 
@@ -44,6 +46,9 @@ class Reading:
         lowered = text.lower()
         self.is_request = bool(english.REQUEST.search(lowered) or (not text.isascii() and chinese.REQUEST.search(text)))
         self.refused = [span for span in result.spans if _is_refused(span, result.text)]
+        measures = result.filters.get("measures", ())
+        self._bounds = {f"{measure[end]:g}" for measure in measures for end in ("min", "max") if end in measure}
+        self._has_filler = self.is_request or bool(self.refused or self._bounds)
         self._spans: list[Span | None] = [None] * (len(result.text) + 1)
         for span in result.spans:
             self._spans[span.start : span.end] = [span] * (span.end - span.start)
@@ -57,6 +62,18 @@ class Reading:
                 self.terms += self._runs(token, place)
             elif self._is_meant(token):
                 self._add(token, place)
+        if len(text) > 2 * MOST_WORDS:
+            self._shorten()
+
+    def _shorten(self) -> None:
+        """A long query keeps its product, then what else the parser found, then its first words."""
+        central, room, kept = self._result.central, float(MOST_WORDS), set()
+        for term in sorted(self.terms, key=lambda term: (not central or term.span is not central, not term.span)):
+            if room > 0:
+                term.text = term.text[:MOST_CHARACTERS]
+                room -= len(term.text) * MOST_WORDS / MOST_CHARACTERS if term.is_han else 1
+                kept.add(id(term))
+        self.terms = [term for term in self.terms if id(term) in kept]
 
     def _realigned(self, corrected: str) -> list[Span | None]:
         """The span of each character of the mended text. A mended token stands where the next unmatched one did."""
@@ -86,7 +103,9 @@ class Reading:
     def _is_meant(self, token: Token) -> bool:
         if not self._is_free(token.start) or token.start in self._ignored:
             return False
-        return not (self.is_request and token.text in english.FILLER) or self._is_named(token.start)
+        if self._bounds and token.text in english.BOUNDS:
+            return False
+        return not (self._has_filler and token.text in english.FILLER) or self._is_named(token.start)
 
     def _add(self, token: Token, place: int) -> None:
         word, last = token.text, self.terms[-1] if self.terms else None
@@ -100,22 +119,34 @@ class Reading:
         elif word not in english.LINKS:
             self.terms.append(self._term(word, token, place))
 
-    def _term(self, word: str, token: Token, place: int, offset: int = 0) -> Term:
-        key, span = stem(word), self._spans[token.start + offset]
-        return Term(word, key, self._vocabulary.get(key), place, token.part, span, token.is_han, is_number(word))
+    def _term(self, word: str, token: Token, place: int, span: Span | None = None) -> Term:
+        key, span = stem(word), span if token.is_han else self._spans[token.start]
+        term = Term(word, key, self._vocabulary.get(key), place, token.part, span, token.is_han, is_number(word))
+        term.is_bound = word in self._bounds
+        return term
 
     def _runs(self, token: Token, place: int) -> Iterator[Term]:
         """The stretches of a run of Chinese characters that are left once its filler is taken out."""
-        start = token.start
-        kept = [
-            character if self._is_free(at) and at not in self._ignored else " "
-            for at, character in enumerate(token.text, start)
-        ]
-        for filler in chinese.FILLER.finditer(token.text) if self.is_request else ():
-            if not (self._is_named(start + filler.start()) and self._is_named(start + filler.end() - 1)):
-                kept[filler.start() : filler.end()] = " " * len(filler[0])
-        runs = _HAN_RUN.finditer("".join(kept))
-        return (self._term(run[0], token, place, run.start()) for run in runs if run[0] != chinese.LINK)
+        text, start, _, _ = token
+        kept = [each if self._is_free(at) and at not in self._ignored else " " for at, each in enumerate(text, start)]
+        for filler in chinese.FILLER.finditer(text) if self._has_filler else ():
+            first, end = filler.span()
+            # One character is often half of a word, as in 毛呢 or 有机, and then the titles have that pair.
+            pairs = (text[max(first - 1, 0) : end], text[first : end + 1]) if end == first + 1 else ()
+            is_half = any(len(pair) == 2 and self._vocabulary.get(stem(pair)).forms for pair in pairs)
+            if not is_half and not (self._is_named(start + first) and self._is_named(start + end - 1)):
+                kept[first:end] = " " * (end - first)
+        for run in _HAN_RUN.finditer("".join(kept)):
+            if run[0] != chinese.LINK:
+                spans = self._spans[start + run.start() : start + run.end()]
+                central = self._result.central
+                yield self._term(run[0], token, place, central if central in spans else next(filter(None, spans), None))
+
+
+def alias_of(span: Span) -> str:
+    """The lexicon's name for a span, if that isn't just its own words."""
+    name = span.value.lower() if isinstance(span.value, str) and span.label != PRICE else ""
+    return name if name != span.text.lower() else ""
 
 
 def _is_refused(span: Span, text: str) -> bool:

@@ -11,7 +11,7 @@ def _set_of(words: str) -> frozenset[str]:
 LINKS = _set_of("a an and are as at be but by for from if in into is it no not of on or that the to with")
 # One of these phrases shows that a query is a request in sentences, and not a list of keywords.
 REQUEST = re.compile(
-    r"\b(?:(?:i|we)(?:['’](?:m|d|ll|ve|re)\b| (?:am|are|was|want|need|would|will|like|have|had|just|really|love)\b)"
+    r"\b(?:(?:i|we)(?:['’](?:m|d|ll|ve|re)\b| (?:am|are|was|want|need|would|will|like|have|had|just|really)\b)"
     r"|im |(?:look|search|shopp?)(?:ing)? for\b|(?:show|find|get|give|help|buy|order|tell) (?:me|us)\b|please\b"
     r"|(?:can|could|would|do|have|will) (?:you|i|we)\b|(?:is|are) there\b|^(?:find|need|want|buy|recommend)\b"
     r"|(?:what|where|which)(?:['’]s| is| are| can| do)\b|for my\b"
@@ -29,6 +29,8 @@ FILLER = _set_of("""
     so very really just also too only quite maybe then than about around either both such other without except
     good nice great kind sort type item product thing size sized color colour colored coloured
 """)
+# In a query that limits a measure, these say only how.
+BOUNDS = _set_of("least most under over less more than above below up between min max minimum maximum")
 # What follows one of these says what the product is for, or what comes with it.
 FOR = frozenset(["for", "fit", "fits", "compatible"])
 WITH = frozenset(["with", "including", "includes", "featuring", "by", "from", "that", "which"])
