@@ -104,7 +104,7 @@ def create_app() -> FastAPI:
     @app.get("/health")
     async def health() -> dict[str, Any]:
         """The version being served, and any trouble with a newer model, the overrides or the query log."""
-        problems = filter(None, [*served.problems, log and log.problem])
+        problems = filter(None, [*served.problems, log.problem if log else ""])
         return {"status": "ok", "version": served.model.version, "problem": "; ".join(problems) or None}
 
     @app.get("/metrics")
