@@ -71,7 +71,8 @@ class Releases:
         """Oldest first."""
         served, releases = locate(self.current), []
         for folder in sorted(self._versions.glob("[0-9]*-*")):
-            record = {"version": folder.name.partition("-")[2], "published": "?", "metrics": {}, "data": "?"}
+            version = folder.name.partition("-")[2]
+            record: dict[str, Any] = {"version": version, "published": "?", "metrics": {}, "data": "?"}
             with suppress(OSError, ValueError):  # one damaged record must not stop every later retrain
                 record |= json.loads((folder / RECORD).read_bytes())
             releases.append(Release(folder, record, folder.resolve() == served, self.is_withdrawn(record["version"])))
