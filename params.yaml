@@ -6,7 +6,7 @@ seed: 1
 code: .  # where dvc.yaml finds the code that each stage depends on
 
 ingest:
-  encoding: auto
+  encoding: utf-8  # of your own text files: gbk, big5, utf-16, ..., or auto to guess
   columns: {}  # a field's header, where it isn't a usual one: {query: Suchbegriff}
   dev_share: 0.06
   test_share: 0.1  # used only when data/test is empty

@@ -144,7 +144,9 @@ def test_a_long_query_is_refused_but_the_rest_of_a_file_is_answered(chinese, chi
     with pytest.raises(QueryError, match="limit is 1,000"):
         chinese.parse("袜" * 1001)
     log = write(tmp_path / "log.csv", "搜索词", "黑色丝袜", "", "袜" * 1001, "007", encoding="gbk")
-    answers = list(map(json.loads, run("parse", "--input", log, cwd=chinese_project).stdout.splitlines()))
+    answers = list(
+        map(json.loads, run("parse", "--input", log, "--encoding", "gbk", cwd=chinese_project).stdout.splitlines())
+    )
     assert [(answer["text"][:4], "error" in answer) for answer in answers] == [
         ("黑色丝袜", False),
         ("袜袜袜袜", True),

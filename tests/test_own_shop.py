@@ -30,7 +30,9 @@ def shop(tmp_path_factory):
     searches = [f"跑鞋 发货联系{number},3" for number in PRIVATE] + ["黑色跑鞋,9", "红色连衣裙,5", "耐克跑鞋,2"]
     log = write(folder / "searches.csv", "十月搜索词", "搜索词,搜索次数", *searches, encoding="gbk")
     labelled = write(folder / "labelled.txt", *(f"要[跑鞋](product)，联系{number}" for number in PRIVATE))
-    said = run("init", folder / "my-shop", "--catalog", catalog, "--logs", log, "--labelled", labelled).stdout
+    said = run(
+        "init", folder / "my-shop", "--catalog", catalog, "--logs", log, "--labelled", labelled, "--encoding", "auto"
+    ).stdout
     assert "read 7 rows" in said and "2 product, 2 brand, 2 color" in said and "teacher on" in said
     project = folder / "my-shop"
     for file in (project / "data/labelled/starter").iterdir():

@@ -26,8 +26,6 @@ def searches(path, **columns):
     [
         ("clean.csv", CLEAN.encode()),
         ("bom.csv", CLEAN.encode("utf-8-sig")),
-        ("gbk.csv", CLEAN.replace("query,count", "搜索词,搜索次数").replace("\n", "\r\n").encode("gbk")),
-        ("utf16.csv", CLEAN.encode("utf-16")),
         ("old-mac.csv", CLEAN.replace("\n", "\r").encode()),
         ("zipped.CSV.gz", gzip.compress(CLEAN.encode())),
         ("titled.csv", f"Search report, October\n,\n\n{CLEAN.replace('query', ' QUERY ')},\n\n".encode()),
@@ -54,10 +52,12 @@ def test_a_workbook_with_a_cover_sheet_and_a_title_reads_the_same(tmp_path):
     assert searches(tmp_path / "report.xlsx") == SEARCHES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16", "utf-16-le"])
-def test_one_chinese_row_after_many_english_ones_is_read_right(tmp_path, encoding):
-    lines = ["socks"] * 50_000 + ["黑色丝袜", "上衣"]
-    assert list(read_queries(write(tmp_path / "log.txt", *lines, encoding=encoding))) == lines
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-16-le"])
+def test_another_encoding_is_read_once_it_is_named_and_is_refused_until_then(tmp_path, encoding):
+    (log := tmp_path / "log.csv").write_bytes(CLEAN.replace("query,count", "搜索词,搜索次数").encode(encoding))
+    assert [search[:2] for search in read_log(log, {}, Tally(), encoding)] == SEARCHES
+    with pytest.raises(DataError, match="not UTF-8 text.*--encoding"):
+        searches(log)
 
 
 def test_parquet_reads_the_same(tmp_path):

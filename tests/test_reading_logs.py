@@ -144,7 +144,7 @@ def test_an_archive_of_one_huge_line_takes_little_memory(tmp_path, name):
     [
         ("cut.txt.gz", gzip.compress(b"SECRET\n" * 99)[:-9], "cannot be read"),
         ("text.xlsx", b"query\nSECRET\n", "not a workbook"),
-        ("picture.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "is not text"),
+        ("picture.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "is not UTF-8 text"),
         ("headless.csv", b"SECRET,3\nrug,2\n", "no query column"),
         ("other.jsonl", b'{"said": "SECRET"}\n', "no query column"),
         ("cut.json", b'[\n {"query": "SECRET"},\n {"que', "row 3: not JSON"),
@@ -172,8 +172,8 @@ def test_a_broken_log_is_refused_with_its_cause_and_none_of_its_text(tmp_path, n
         ("utf-16-be", ["socks", "黑色丝袜", "red shoes"]),
     ],
 )
-def test_a_short_file_is_decoded_without_help(tmp_path, encoding, lines):
-    assert list(read_queries(write(tmp_path / "log.txt", *lines, encoding=encoding))) == lines
+def test_auto_guesses_a_short_files_encoding(tmp_path, encoding, lines):
+    assert list(read_queries(write(tmp_path / "log.txt", *lines, encoding=encoding), {}, "auto")) == lines
 
 
 def test_the_setting_decodes_what_cannot_be_told_but_spares_a_starters_files(tmp_path):

@@ -22,7 +22,7 @@ def _use(scheduler: str | None) -> None:
 Project = Annotated[Path, Argument(metavar="[DIR]", help="The project's folder.", show_default=False)]
 ModelFolder = Annotated[Path, Option("--model", help="A model's folder.")]
 Columns = Annotated[list[str], Option("--column", metavar="FIELD=HEADER", help="An unusual header: query=Suchbegriff.")]
-Encoding = Annotated[str, Option(help="Of your text files, such as gbk or big5.")]
+Encoding = Annotated[str, Option(help="Of your text files, such as gbk, big5 or utf-16, or auto to guess.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", callback=_use, help="Share the work with a Dask cluster.")]
 CURRENT = Path("models/current")
 

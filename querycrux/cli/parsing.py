@@ -40,7 +40,7 @@ def parse(
     today: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The day that dates count from.")] = None,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores and attention, as JSON.")] = False,
     columns: Columns = [],
-    encoding: Encoding = "auto",
+    encoding: Encoding = "utf-8",
     scheduler: Scheduler = None,
 ) -> None:
     """Parse queries. Prints JSON Lines when piped."""
@@ -64,7 +64,7 @@ def evaluate(
     file: Annotated[Path, Argument(exists=True, dir_okay=False, help="Any labelled file.")],
     model: ModelFolder = CURRENT,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
-    encoding: Encoding = "auto",
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Score a model on a labelled file."""
     from querycrux.base.examples import with_gaps_noted

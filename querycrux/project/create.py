@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from querycrux.base.errors import DataError, QuerycruxError
 from querycrux.project.layout import PINS, TEMPLATE, dvc, git, pin_code
 from querycrux.project.survey import survey
-from querycrux.readers.files import AUTO, files_under
+from querycrux.readers.files import UTF_8, files_under
 
 # Each starter's folders under starters/, whose params are laid over the root's in turn. The last has its data.
 STARTERS = {
@@ -41,7 +41,7 @@ def create(
     starter: str | None,
     inputs: Mapping[str, Sequence[Path]],
     columns: Mapping[str, str],
-    encoding: str = AUTO,
+    encoding: str = UTF_8,
 ) -> None:
     """Every file is read first, so a bad one leaves no half-made project."""
     if project.exists() and (project.is_file() or any(project.iterdir())):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from querycrux.base.errors import DataError
-from querycrux.readers.files import AUTO, WAITING, Tally, files_under
+from querycrux.readers.files import UTF_8, WAITING, Tally, files_under
 from querycrux.readers.logs import read_log
 from querycrux.training.data.store import read_json, write_json
 
@@ -16,7 +16,7 @@ _UNREPORTED = ".unreported"
 
 @contextmanager
 def screened(
-    project: Path, columns: Mapping[str, str], settle_seconds: float | None, encoding: str = AUTO
+    project: Path, columns: Mapping[str, str], settle_seconds: float | None, encoding: str = UTF_8
 ) -> Iterator[list[str]]:
     """Keeps ingest from logs that are still being written, and sets broken ones aside. Gives a note on each.
 

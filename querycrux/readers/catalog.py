@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from querycrux.base.errors import DataError
 from querycrux.readers.cells import PLACEHOLDERS, attributes_of, categories_of, price_of, whole_number
 from querycrux.readers.documents import SEVERAL, flattened
-from querycrux.readers.files import AUTO, Source, Tally
+from querycrux.readers.files import UTF_8, Source, Tally
 from querycrux.readers.headers import with_columns
 from querycrux.readers.platforms import HEADERS, label_of, layout
 from querycrux.readers.tables import table_rows
@@ -38,7 +38,7 @@ class Product(NamedTuple):
     codes: tuple[str, ...] = ()  # the SKUs, barcodes and part numbers of all its variants
 
 
-def read_catalog(path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO) -> Iterator[Product]:
+def read_catalog(path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = UTF_8) -> Iterator[Product]:
     """Bad rows are skipped and counted, and so are drafts. A file that yields no product is an error."""
     products = _products(Source(path, tally, encoding, skips_bad_rows=True), columns)
     for _, variants in groupby(products, lambda product: (product.id, product.title) if product.id else object()):

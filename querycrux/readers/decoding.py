@@ -1,42 +1,32 @@
 """Which encoding a file's text is in."""
 
 import codecs
-import io
 import re
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
 from querycrux.base.errors import DataError
 
-AUTO = "auto"
+UTF_8, AUTO = "utf-8", "auto"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 DAMAGE = "\udc80"  # stands for bytes that are not text in the file's encoding
 MARK_DAMAGE = "querycrux.damage"  # the `errors` argument that puts it there
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OUR_FILES = re.compile(r"(^|/)((labelled|lexicon)/starter/[^/]+|test/starter\.txt|sample_logs/[^/]+|served-[^/]+)$")
-_SAMPLE_LINES, _BLOCK = 200, 2**16
+_SAMPLE_BYTES = 1_000_000
 
 codecs.register_error(MARK_DAMAGE, lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
 
 
 def codec_of(path: Path, stream: IO[bytes], setting: str) -> str:
-    """The encoding that the setting names, or else chardet's. A starter's files and the server's logs are our own."""
-    if setting != AUTO:
-        return "utf-8" if _OUR_FILES.search(path.as_posix()) else checked(setting)
-    import chardet  # slow to import, and most runs of `parse` read no file
+    """The encoding that the setting names, or chardet's guess. A starter's files and the server's logs are our own."""
+    if setting == AUTO:
+        import chardet  # slow to import, and seldom asked for
 
-    sample = b"".join(islice(_telling_lines(stream), _SAMPLE_LINES))
-    # chardet rules UTF-8 out for one cut character, and then garbles every row as something else.
-    characters = re.sub("[\0-\x7f]+", "", sample[: chardet.DEFAULT_MAX_BYTES].decode(errors="replace"))
-    if 0 < 3 * characters.count("\ufffd") <= len(characters):
-        return "utf-8"
-    if not (found := chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]):
-        raise DataError(
-            f"{path} is not text: unpack it, or save it as CSV, xlsx, JSON Lines or Parquet with that ending"
-        )
-    return found
+        options = {"max_bytes": _SAMPLE_BYTES, "include_encodings": ENCODINGS, "no_match_encoding": UTF_8}
+        setting = chardet.detect(stream.read(_SAMPLE_BYTES), **options)["encoding"] or UTF_8  # type: ignore[arg-type]
+    is_utf_8 = _OUR_FILES.search(path.as_posix()) or codecs.lookup(checked(setting)).name == UTF_8
+    return "utf-8-sig" if is_utf_8 else setting
 
 
 def checked(setting: str) -> str:
@@ -48,16 +38,5 @@ def checked(setting: str) -> str:
 
 
 def is_whole(text: str) -> bool:
-    """False for undecodable bytes, and for the half of an emoji that JSON's escapes can spell."""
-    return text.isascii() or not _SURROGATE.search(text)
-
-
-def _telling_lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Plain ASCII lines say nothing of the encoding, and would drown the few that do. UTF-16 has none."""
-
-    def tells(part: bytes) -> bool:
-        return not part.isascii() or b"\0" in part
-
-    while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
-        if tells(block):
-            yield from filter(tells, io.BytesIO(block))
+    """False for undecodable bytes, for the zeros of a binary file, and for half an emoji, as JSON can spell it."""
+    return "\0" not in text and (text.isascii() or not _SURROGATE.search(text))

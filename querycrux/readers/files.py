@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from querycrux.base.errors import DataError
-from querycrux.readers.decoding import AUTO, DAMAGE, MARK_DAMAGE, codec_of, is_whole
+from querycrux.readers.decoding import DAMAGE, MARK_DAMAGE, UTF_8, codec_of, is_whole
 
 UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
 WAITING = ".waiting"  # during a scheduled retrain, lists the logs that are still being written
@@ -63,7 +63,7 @@ class Source:
 
     path: Path
     tally: Tally = field(default_factory=Tally)
-    encoding: str = AUTO
+    encoding: str = UTF_8
     skips_bad_rows: bool = False
 
     def error(self, row: int, problem: str) -> DataError:
@@ -152,5 +152,5 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise DataError(f"{path} cannot be read ({error}): check the path, or export it again") from error
 
 
-def read_lines(path: Path, encoding: str = AUTO) -> Iterator[str]:
+def read_lines(path: Path, encoding: str = UTF_8) -> Iterator[str]:
     return (line for _, line in Source(path, encoding=encoding).numbered_lines())

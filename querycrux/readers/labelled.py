@@ -15,7 +15,7 @@ from querycrux.readers.annotations import from_objects
 from querycrux.readers.conll import chunks, conll_columns, from_conll
 from querycrux.readers.decoding import is_whole
 from querycrux.readers.documents import is_json, json_values
-from querycrux.readers.files import AUTO, Source, Tally, kind_of
+from querycrux.readers.files import UTF_8, Source, Tally, kind_of
 from querycrux.readers.headers import plain, positions
 from querycrux.readers.lexicons import usual_label
 from querycrux.readers.markup import NOT_EXAMPLES, Rows, from_markup, markdown_examples, yaml_examples
@@ -31,7 +31,7 @@ HEADERS = {
 }
 
 
-def read_labelled(path: Path, tally: Tally, encoding: str = AUTO) -> list[Example]:
+def read_labelled(path: Path, tally: Tally, encoding: str = UTF_8) -> list[Example]:
     """Labels are dear, so a bad row is an error that names it."""
     source, examples = Source(path, tally, encoding), []
     for number, text, marks in _rows(source):

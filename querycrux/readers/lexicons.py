@@ -9,7 +9,7 @@ from pathlib import Path
 from querycrux.base.errors import DataError
 from querycrux.base.roles import CATEGORY, PRICE, PRODUCT
 from querycrux.catalog.terms import Term
-from querycrux.readers.files import AUTO, Tally
+from querycrux.readers.files import UTF_8, Tally
 from querycrux.readers.tables import read_table
 from querycrux.text.normalize import match_key
 
@@ -31,7 +31,7 @@ def usual_label(label: str) -> str:
     return _SHOP_LABELS.get(match_key(label).rstrip(".")) or unicodedata.normalize("NFC", label.strip())
 
 
-def read_lexicon(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[Term]:
+def read_lexicon(path: Path, tally: Tally, encoding: str = UTF_8) -> Iterator[Term]:
     for number, fields in read_table(path, HEADERS, tally, encoding):
         text, label = fields["term"].strip(), fields.get("label", PRODUCT).strip()
         if text.startswith("# ") or text == "#":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from querycrux.readers import ubi
-from querycrux.readers.files import AUTO, Source, Tally
+from querycrux.readers.files import UTF_8, Source, Tally
 from querycrux.readers.headers import plain, positions, with_columns
 from querycrux.readers.tables import Row, table_rows
 from querycrux.text.normalize import MAX_QUERY_LENGTH
@@ -82,7 +82,7 @@ class Search(NamedTuple):
 
 
 def read_queries(
-    path: Path, columns: Mapping[str, str] = {}, encoding: str = AUTO, tally: Tally | None = None
+    path: Path, columns: Mapping[str, str] = {}, encoding: str = UTF_8, tally: Tally | None = None
 ) -> Iterator[str]:
     """The query of every non-blank row, as it is written. A bad row is an error, unless a tally counts it."""
     source = Source(path, tally or Tally(), encoding, skips_bad_rows=tally is not None)
@@ -90,7 +90,7 @@ def read_queries(
 
 
 def read_log(
-    path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = AUTO, others: Sequence[Path] | None = None
+    path: Path, columns: Mapping[str, str], tally: Tally, encoding: str = UTF_8, others: Sequence[Path] | None = None
 ) -> Iterator[Search]:
     """Bad rows are skipped and counted. An event finds its query among `others`, by default the files beside it."""
     searches, file_day = 0, day_of(path.name)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from querycrux.base.errors import DataError
 from querycrux.base.examples import Example, Mark
-from querycrux.readers.files import AUTO, Tally, read_lines
+from querycrux.readers.files import UTF_8, Tally, read_lines
 
 _CILIN_CODE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])\s")
 
 
-def read_synonyms(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[list[str]]:
+def read_synonyms(path: Path, tally: Tally, encoding: str = UTF_8) -> Iterator[list[str]]:
     """Tongyici Cilin's `=` lines, or plain lines of synonyms parted by commas, tabs or else spaces."""
     for number, line in enumerate(read_lines(path, encoding), 1):
         code = _CILIN_CODE.match(line)
@@ -27,7 +27,7 @@ def read_synonyms(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[li
             tally.skip("no synonyms", number)
 
 
-def read_clusters(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[tuple[str, str]]:
+def read_clusters(path: Path, tally: Tally, encoding: str = UTF_8) -> Iterator[tuple[str, str]]:
     """Each word with its path in the tree."""
     for number, line in enumerate(read_lines(path, encoding), 1):
         if found := re.match(r"([01]+)\t([^\t\n]+)", line):
@@ -37,7 +37,7 @@ def read_clusters(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[tu
             raise DataError(f"{path}, row {number}: not a Brown cluster: write a path of 0s and 1s, a tab and the word")
 
 
-def read_parts_of_speech(path: Path, tally: Tally, encoding: str = AUTO) -> Iterator[Example]:
+def read_parts_of_speech(path: Path, tally: Tally, encoding: str = UTF_8) -> Iterator[Example]:
     for is_sentence, rows in groupby(enumerate(read_lines(path, encoding), 1), lambda row: bool(row[1].strip())):
         if is_sentence:
             text, marks = "", []

@@ -10,7 +10,7 @@ from querycrux.base.errors import DataError
 from querycrux.readers.decoding import is_whole
 from querycrux.readers.delimited import text_records
 from querycrux.readers.documents import as_text, feed_items, flattened, inner_rows, is_json, json_values
-from querycrux.readers.files import AUTO, Source, Tally, kind_of, open_bytes
+from querycrux.readers.files import UTF_8, Source, Tally, kind_of, open_bytes
 from querycrux.readers.headers import HEAD_ROWS, Headers, Record, header_row, missing_column, positions, under_header
 
 Row = tuple[int, dict[str, str]]
@@ -20,7 +20,7 @@ SHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _TOTAL_CELLS = {"grand total", "总计"}  # Google Analytics names its row of totals in a cell past the last header
 
 
-def read_table(path: Path, headers: Headers, tally: Tally, encoding: str = AUTO) -> Iterator[Row]:
+def read_table(path: Path, headers: Headers, tally: Tally, encoding: str = UTF_8) -> Iterator[Row]:
     """Each non-blank row's number and fields, as text. A bare list fills the first field. A bad row is an error."""
     return table_rows(Source(path, tally, encoding), headers)
 

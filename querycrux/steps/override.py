@@ -9,6 +9,7 @@ from typing import NamedTuple
 from querycrux.base.errors import DataError
 from querycrux.base.examples import Example, Mark
 from querycrux.base.roles import OTHER, PRICE
+from querycrux.readers.decoding import AUTO
 from querycrux.readers.files import read_lines
 from querycrux.readers.labelled import read_markup
 from querycrux.steps.batch import Batch, Override, Stored
@@ -81,7 +82,7 @@ class ApplyOverrides:
 def _read(path: Path, labels: Collection[str]) -> tuple[_Answers, list[str]]:
     answers, problems = _Answers({}, {}), []
     try:
-        lines = list(read_lines(path))
+        lines = list(read_lines(path, AUTO))
     except DataError as error:
         return answers, [str(error)]
     for number, line in enumerate(lines, 1):

@@ -11,6 +11,7 @@ from querycrux.base.errors import ModelError, ParamsError
 from querycrux.model import FORMAT, MANIFEST, locate
 from querycrux.project.layout import PINS, TEMPLATE
 from querycrux.project.upgrade.models import upgrade_model, with_end_dates
+from querycrux.readers.decoding import AUTO
 from querycrux.training.data.store import read_json
 
 # Each shop starter's folder, by a file that only it has.
@@ -72,6 +73,7 @@ def _upgrade_params(project: Path, params: Any) -> None:
     """Every value that the user has stays. Only the settings that are new are added."""
     if params.get("language") == "en":
         params.setdefault("catalog", _read(TEMPLATE / "starters/shop_en/params.yaml")["catalog"])
+    params["ingest"].setdefault("encoding", AUTO)  # format 1 always guessed, so its files may be in any
     _fill(params, _read(TEMPLATE / "params.yaml"))
     params["package"]["values"] = with_end_dates(params["package"]["values"])
     current = locate(project / "models/current") / MANIFEST

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from querycrux.base.batching import batched
 from querycrux.base.errors import DataError
 from querycrux.base.workers import Workers
-from querycrux.readers.files import AUTO, Tally
+from querycrux.readers.files import UTF_8, Tally
 from querycrux.readers.logs import day_of, read_log
 from querycrux.text.codes import NO_CODES, Codes
 from querycrux.text.normalize import normalize
@@ -64,7 +64,7 @@ def write_traffic(
     held_out: Collection[str],
     folder: Path,
     codes: Codes = NO_CODES,
-    encoding: str = AUTO,
+    encoding: str = UTF_8,
 ) -> dict[Path, Tally]:
     """Each file's rows stay apart, so that a new data version stores only the new files' shards."""
     reading = digest(*(LIBRARY / part for part in ("readers", "text", "training/data")), codes.keys.tobytes(), encoding)
