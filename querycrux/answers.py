@@ -31,7 +31,7 @@ def answer_all(
 def _explained(model: Model, query: str, today: date | None) -> dict[str, Any]:
     """The answer, with the evidence that the steps noted as they gave it."""
     batch = model.run([query], today, explained=True)
-    [explanation] = batch.explanations or ()
+    [explanation] = batch.explanations or [{}]
     return batch.results[0].to_dict() | {"explanation": explanation | {"overridden": bool(batch.overrides)}}
 
 

@@ -20,9 +20,9 @@ def embed(params: Params, out: Path) -> None:
     counts, words, vectors = embeddings.embed(texts, segment, synonyms, params.embed, params.seed)
     labelled = (word for text in read_texts("ingest/train") for word in segment(text))
     classes = word_classes.vector_classes(words, vectors, labelled, params.embed, params.seed)
-    common = sorted(segment.dictionary, key=lambda word: -segment.dictionary[word][0])[:COMMON_WORDS]
-    rare = [word for word, _ in counts.most_common(COMMON_WORDS)]
-    if pretrained := pretrained_vectors([*words, *rare, *common], params.catalog.encoder, add_own=not common):
+    # In Chinese the encoder's pieces measured no better than word2vec alone.
+    encoder = params.catalog.encoder if params.language == "en" else None
+    if pretrained := pretrained_vectors([*words, *(word for word, _ in counts.most_common(COMMON_WORDS))], encoder):
         words, meanings = pretrained
         classes |= word_classes.meaning_classes(meanings, params.seed)
         vectors = np.hstack([np.pad(vectors, ((0, len(words) - len(vectors)), (0, 0))), meanings])

@@ -56,7 +56,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title_reads_the_same(tmp_path):
 def test_another_encoding_is_read_once_it_is_named_and_is_refused_until_then(tmp_path, encoding):
     (log := tmp_path / "log.csv").write_bytes(CLEAN.replace("query,count", "搜索词,搜索次数").encode(encoding))
     assert [search[:2] for search in read_log(log, {}, Tally(), encoding)] == SEARCHES
-    with pytest.raises(DataError, match="not UTF-8 text.*--encoding"):
+    with pytest.raises(DataError, match=r"not UTF-8 text.*--encoding"):
         searches(log)
 
 

@@ -76,7 +76,9 @@ def _beside_crfsuite(sets: dict[str, Sequence[str]]) -> list[list[object]]:
     """One CRF, fitted here on shop_zh's labelled rows. Both sides get their feature keys from the same loops."""
     project = trained("shop_zh")
     model, params = querycrux.load(project / "models/current"), load_params(project / "params.yaml").train_crf
-    trainer = CrfTrainer(model.step(Tag).tagger.columns, model.domain.labels, params.model_copy(update={"iterations": 15}), 1)
+    trainer = CrfTrainer(
+        model.step(Tag).tagger.columns, model.domain.labels, params.model_copy(update={"iterations": 15}), 1
+    )
     rows = [row for row in read_examples(project / "out/teach/rows.parquet") if row.source != LOG]
     fitted = trainer.fit(rows, lambda row: "", lambda row: False)
     tagger = Tagger(trainer.columns, trainer.export(fitted), params.features)

@@ -1,6 +1,7 @@
 """What the compiled loops share: their arrays, and lookups by 64-bit key."""
 
 import mmap
+from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ def _paged(array: NDArray[Any]) -> NDArray[Any]:
 
 
 @helper
-def as_table(rows: list[tuple[int, ...]], width: int) -> Ints:
+def as_table(rows: Sequence[tuple[int, ...]], width: int) -> Ints:
     """Kernels spell out such loops, since NumPy's ways of writing them each take Numba seconds to compile."""
     table = np.zeros((len(rows), width), np.int64)
     for at in range(len(rows)):

@@ -43,4 +43,5 @@ class Classifier:
         Each answer is: whether the product is the first category's very name, a count, then that many categories, each
         a position in `nodes` and a confidence in thousandths.
         """
-        return classify(*self._tables, self.sharpness, *tokens, np.array(asks, np.int64)).tolist()
+        arguments: tuple[Any, ...] = *self._tables, self.sharpness, *tokens, np.array(asks, np.int64)
+        return classify(*arguments).tolist()

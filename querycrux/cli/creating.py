@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from querycrux.cli.options import Columns, named, training_extra
+from querycrux.cli.options import Columns, Encoding, named, training_extra
 
 Starter = StrEnum("Starter", ["shop_zh", "shop_en", "hotel_zh"])
 Language = StrEnum("Language", ["zh", "en"])
@@ -23,7 +23,7 @@ def init(
     labelled: Annotated[list[Path], Option(help="Labelled rows to learn from.")] = [],
     test: Annotated[list[Path], Option(help="Labelled rows to be judged on.")] = [],
     columns: Columns = [],
-    encoding: Annotated[str, Option(help="Of your text files, such as gbk, big5 or utf-16, or auto to guess.")] = "utf-8",
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Make a project from a starter and your own files. Each file option takes a file or a folder, and may repeat."""
     if starter and language and not starter.endswith(language):

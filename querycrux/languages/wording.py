@@ -46,7 +46,7 @@ class Wording(NamedTuple):
 class SlotRules(NamedTuple):
     """How a slot's value is read. Doubt gives None."""
 
-    count: Callable[[str], int | None]
+    number: Callable[[str], int | None]
     nights: Callable[[str], int | None]
     digits: Callable[[str], str | None]
     date: Callable[[str, date | None, date | None], date | None]  # from the text, today, and the day that it follows

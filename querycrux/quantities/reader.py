@@ -72,7 +72,7 @@ class Reader:
 
     def _odds(self, question: str, features: Iterable[str]) -> float:
         """Their logarithm."""
-        return sum(map(self._weights[question].get, features, repeat(0.0)))  # type: ignore[arg-type]
+        return sum(map(self._weights[question].get, features, repeat(0.0)))
 
 
 def may_be_money(text: str, amount: Amount, wording: Wording) -> bool:

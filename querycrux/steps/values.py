@@ -29,7 +29,7 @@ class ReadValues:
 
     def _values(self, text: str, marks: list[Mark], today: date | None) -> dict[Mark, str | int]:
         rules, values = self._rules, dict[Mark, str | int]()
-        readers = {COUNT: rules.count, NIGHTS: rules.nights, DIGITS: rules.digits}
+        readers = {COUNT: rules.number, NIGHTS: rules.nights, DIGITS: rules.digits}
         starts: list[tuple[Mark, date | None]] = []
         # An end is counted from the start that was named before it, or else from the first, so it is read last.
         valued = [mark for mark in marks if mark.label in self._kinds][:MOST_AMOUNTS]

@@ -1,6 +1,7 @@
 """English numbers as people type and say them. text2num reads the plain ones."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from text_to_num import text2num
@@ -71,7 +72,7 @@ def _spoken(numeral: str) -> float | None:
     return head * 100 + rest if head < 10 else None  # two fifty; but twelve fifty may be 12.50 or 1250
 
 
-def _cardinal(words: list[str] | tuple[str, ...]) -> int | None:
+def _cardinal(words: Sequence[str]) -> int | None:
     try:
         return int(text2num(" ".join(words), "en"))
     except ValueError:

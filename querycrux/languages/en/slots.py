@@ -74,7 +74,7 @@ def read_date(text: str, today: date | None, after: date | None = None) -> date 
 
 
 RULES = SlotRules(
-    count=read_count,
+    number=read_count,
     nights=read_nights,
     digits=read_digits,
     date=read_date,

@@ -69,7 +69,7 @@ def read_digits(text: str) -> str | None:
 
 
 RULES = SlotRules(
-    count=read_count,
+    number=read_count,
     nights=read_nights,
     digits=read_digits,
     date=read_date,

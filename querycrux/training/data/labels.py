@@ -25,7 +25,8 @@ def normalized(example: Example, codes: Container[str] = ()) -> Example:
         marks = tuple(mark for mark in moved if mark.start < mark.end)
     start, end = trimmed(text)
     kept = (mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start) for mark in marks)
-    return replace(example, text=mask(text[start:end], codes), marks=tuple(mark for mark in kept if mark.start < mark.end))
+    marks = tuple(mark for mark in kept if mark.start < mark.end)
+    return replace(example, text=mask(text[start:end], codes), marks=marks)
 
 
 def find_domain(examples: Sequence[Example], term_labels: Sequence[str], declared: str) -> Domain:

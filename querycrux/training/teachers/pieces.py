@@ -11,12 +11,12 @@ DIMENSIONS = 96
 _WHOLE_WORD = re.compile("[a-z]{3,}")
 
 
-def pretrained_vectors(words: Sequence[str], encoder: str | None, add_own: bool) -> tuple[list[str], np.ndarray] | None:
-    """The words, then with `add_own` the encoder's own, and a unit vector for each. None if there is no encoder."""
+def pretrained_vectors(words: Sequence[str], encoder: str | None) -> tuple[list[str], np.ndarray] | None:
+    """The words, then the encoder's own, and a unit vector for each. None if there is no encoder."""
     if not encoder or not (loaded := open_encoder(encoder)):
         return None
     tokenizer, model = loaded
-    pieces = sorted(tokenizer.get_vocab().items(), key=lambda piece: piece[1]) if add_own else []
+    pieces = sorted(tokenizer.get_vocab().items(), key=lambda piece: piece[1])
     every = list(dict.fromkeys([*words, *(piece for piece, _ in pieces if _WHOLE_WORD.fullmatch(piece))]))
     table = model.get_input_embeddings().weight.detach().numpy()
     subwords = tokenizer(every, add_special_tokens=False)["input_ids"]
