@@ -26,6 +26,7 @@ from querycrux.model import MANIFEST
 from querycrux.training.packaging import seal
 
 FIELDS = {"text": [f"field{number}" for number in range(12)], "price": "price", "described": "described"}
+SHORT = b'{"query": "black socks"}'
 SWAPS = 10
 FIGURES = ["KB", "status", "CPU s", "CPU s per 100 KB", "more MB", "short requests", "their p99 ms"]
 
@@ -91,28 +92,31 @@ def _megabytes(server: psutil.Process, kind: str) -> float:
 
 
 def _measure(server: psutil.Process, port: int, path: str, body: bytes) -> list[object]:
-    """The CPU time includes that of the short requests, which come fifty a second, and of masking the query log."""
+    """The CPU time includes masking the query log, but not the short requests, which come fifty a second."""
+    spent = sum(server.cpu_times()[:2])
+    for _ in range(100):
+        _post(port, "/parse", SHORT)
+    each = (sum(server.cpu_times()[:2]) - spent) / 100
     Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # the peak starts again from the present size
     size, spent, waits = _megabytes(server, "VmRSS"), sum(server.cpu_times()[:2]), list[float]()
     with ThreadPoolExecutor() as pool:
         costly = pool.submit(_post, port, path, body)
         while not (waits and costly.done()):
             started = time.perf_counter()
-            _post(port, "/parse", b'{"query": "black socks"}')
+            _post(port, "/parse", SHORT)
             waits.append(time.perf_counter() - started)
             time.sleep(0.02)
     time.sleep(1.5)
-    spent, p99 = sum(server.cpu_times()[:2]) - spent, sorted(waits)[int(0.99 * len(waits))]
+    spent, p99 = sum(server.cpu_times()[:2]) - spent - each * len(waits), sorted(waits)[int(0.99 * len(waits))]
     rate = spent / max(1, len(body) / 100_000)  # a smaller request has the allowance of 100 KB
     more = round(_megabytes(server, "VmHWM") - size)
     return [round(len(body) / 1000), costly.result(), spent, rate, more, len(waits), round(1000 * p99)]
 
 
-def worst_requests(model: Path, names: list[str] | None = None) -> Iterator[list[object]]:
+def worst_requests(model: Path) -> Iterator[list[object]]:
     with _worker(model) as (server, port):
         for name, (path, body) in requests().items():
-            if not names or name in names:
-                yield [name, *_measure(server, port, path, json.dumps(body, ensure_ascii=False).encode())]
+            yield [name, *_measure(server, port, path, json.dumps(body, ensure_ascii=False).encode())]
 
 
 def through_swaps(model: Path) -> list[int]:

@@ -88,8 +88,8 @@ def _restored(served: Mapping[str, Any], withdrawn: Mapping[str, Any]) -> Iterat
         if isinstance(scores, dict):
             name = "right" if "right" in scores else "span_f1"
             other = figure(withdrawn.get(file, {}).get(name), name) or "not measured"
-            beside = f"The model now served, on the test file {file}. The withdrawn one: {other}."
-            yield Tile(figure(scores[name], name), _MEANINGS[name], beside)
+            meaning = f"of the rows in “{file}” are answered rightly" if name == "right" else f"span F1 on “{file}”"
+            yield Tile(figure(scores[name], name), meaning, f"By the model now served. The withdrawn one: {other}.")
 
 
 def advice(decision: Decision, diagnosis: Diagnosis) -> str:

@@ -23,7 +23,7 @@ from querycrux.server.turns import Turns, encode
 from querycrux.server.watching import ServedModel, logger
 
 WATCH_SECONDS = 0.5
-_PRODUCT_CHARACTERS = 50  # describing a product takes at least as long as parsing this many
+_PRODUCT_CHARACTERS = 200  # describing a product may take as long as parsing this many
 
 
 def create_app() -> FastAPI:

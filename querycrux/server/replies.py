@@ -9,8 +9,10 @@ from querycrux.model import Model
 from querycrux.result import Result
 from querycrux.search.requests import search_request
 from querycrux.server.bodies import ParseBody
+from querycrux.tagging.tagger import MOST_PAIRS
 from querycrux.text.normalize import MAX_QUERY_LENGTH, check_query
 
+_PAIRS_A_CHARACTER = 15
 _REQUEST_CHARACTERS = 50  # building an engine's request takes about as long as parsing this many
 
 
@@ -29,8 +31,9 @@ def replies(model: Model, asked: ParseBody, queries: Sequence[str]) -> list[dict
 
 def cost(asked: ParseBody, query: str) -> int:
     """About how long a query takes, in characters."""
-    length = min(len(query), MAX_QUERY_LENGTH) + 5
-    return 2 * length + _REQUEST_CHARACTERS if _wants_request(asked) else length
+    length = min(len(query), MAX_QUERY_LENGTH)
+    judging = min(length**2, MOST_PAIRS) // _PAIRS_A_CHARACTER  # each candidate span is judged against each token
+    return 5 + length + judging + _wants_request(asked) * (length + _REQUEST_CHARACTERS)
 
 
 def _wants_request(asked: ParseBody) -> bool:

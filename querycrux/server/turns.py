@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 
 from querycrux.text.normalize import MAX_QUERY_LENGTH, normalize
 
-SLICE_CHARACTERS = 1000  # a few milliseconds of work
+SLICE_CHARACTERS = 2000  # about ten milliseconds of work at the worst
 MOST_ANSWER_BYTES = 64_000_000
 MOST_ADDED_CHARACTERS = 10_000  # beyond a tenth of the length, or a small request could cost as much as a large one
 _LOOKED_AT = 5000  # characters of an item, since a longer one has paid for its parse by its size

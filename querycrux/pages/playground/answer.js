@@ -33,7 +33,7 @@ function* facts({ corrected, items, filters, central, sort, categories, remainde
   if (items.length > 1 && (sort || categories.length || remainder)) yield element("dt", { className: "item" }, "The whole query");
   if (sort) yield* fact("sort order", `${sort.replaceAll("_", " ")} first`);
   if (categories.length) yield* fact("categories", ...categories.slice(0, SHOWN_CATEGORIES).map(category));
-  if (remainder) yield* fact("other words", remainder);
+  if (remainder) yield* fact("other words", remainder.replace(/(^| )\p{P}+/gu, " "));
 }
 
 const fact = (name, ...lines) => [element("dt", {}, name), element("dd", {}, ...lines.map((line) => element("div", {}, line)))];
