@@ -3,7 +3,7 @@
 Each pair of products that a query's judgements put in order counts by what swapping them would cost in NDCG.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,14 +17,14 @@ from querycrux.readers.catalog import read_catalog
 from querycrux.readers.files import Tally
 from querycrux.search import constraints
 from querycrux.search.describe import describe_products
-from querycrux.search.plan import Described, Range, Text
+from querycrux.search.plan import Boost, Described, Text
 from querycrux.search.scoring import Scoring, wordiness
 from querycrux.search.terms import Reading
 from querycrux.search.weights import KEYWORDS, LEVELS, SENTENCES, Weights
 
 CANDIDATES, ROUNDS = 60, 3
 SHARES = {"homedepot": 0.42, "crowdflower": 0.28, "chatshop": 0.3}
-NEGATIVE = {"word_aside", "rival", "rival_near"}
+NEGATIVE = {"word_aside", "rival"}
 FROM_SENTENCES = {"category", "about", "about_head"}  # no shop with judged keywords has categories
 RIDGE, LASSO = 2e-3, 1e-4  # few weights, and small ones, carry over to other shops
 SCALE = 4  # points for each unit of log odds, so that a word's own score weighs about 1
@@ -52,17 +52,22 @@ def _amounts(result: Result, shelf: Shelf, candidates: np.ndarray) -> tuple[np.n
         dense[products] = values
         return dense[candidates, None]
 
+    def add(boosts: Iterable[Boost], given: Any = 1) -> None:
+        for _, condition, points, _ in boosts:
+            if np.ndim(points):
+                first = int(isinstance(condition, Described))
+                amounts[first:] += among(shelf.meeting(condition)) * given * points
+
     for word in scoring.words():
-        for products, scores in shelf.titles.scores(word.text) if np.ndim(word.weight) else ():
+        for products, scores in shelf.titles.scores(word.text):
             amounts += among(products, scores) * word.weight
         lacking = np.ones((len(candidates), 1), np.float32)
         for forms, points in [(word.forms, word.points), *(((near,), points) for near, points in word.synonyms)]:
             held = among(shelf.meeting(Text(forms))) * lacking
             amounts += held * points
             lacking -= held
-    for _, condition, points, _ in (*scoring.boosts(), *constraints.boosts(result, reading.refused, UNITS)):
-        if np.ndim(points):
-            amounts[int(isinstance(condition, Described | Range)) :] += among(shelf.meeting(condition)) * points
+        add(word.boosts, 1 - lacking)
+    add([*scoring.boosts(), *constraints.boosts(result, reading.refused, UNITS)])
     return amounts, wordiness(reading) / LEVELS
 
 

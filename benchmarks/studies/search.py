@@ -17,20 +17,22 @@ from benchmarks.engines import opensearch, solr, solr_core
 from benchmarks.judged import SETS, Judged, is_held_out
 from benchmarks.projects import print_table
 from querycrux.evaluation.ranking import Shelf, ndcg
-from querycrux.readers.catalog import read_catalog
-from querycrux.readers.files import Tally
+from querycrux.readers.catalog import product_of
 from querycrux.result import Result
 from querycrux.search.client import Engine
-from querycrux.search.describe import describe, describe_products
-from querycrux.search.plan import Plan, Word
+from querycrux.search.describe import describe
+from querycrux.search.plan import Boost, Plan, Word
 
 DESCRIBED = {"described": "querycrux"}
 
 
 def _without(*reasons: str) -> Callable[[Result], Plan]:
+    def kept(boosts: tuple[Boost, ...]) -> tuple[Boost, ...]:
+        return tuple(boost for boost in boosts if boost.reason not in reasons)
+
     def plan(result: Result) -> Plan:
-        whole = querycrux.search_plan(result)
-        return whole._replace(boosts=tuple(boost for boost in whole.boosts if boost.reason not in reasons))
+        whole = _words(lambda word: word._replace(boosts=kept(word.boosts)))(result)
+        return whole._replace(boosts=kept(whole.boosts))
 
     return plan
 
@@ -46,7 +48,7 @@ def _words(change: Callable[[Word], Word]) -> Callable[[Result], Plan]:
 PARTS: dict[str, Callable[[Result], Plan]] = {
     "spelling": lambda result: querycrux.search_plan(result._replace(corrected=None)),
     "the engine's word scores": _words(lambda word: word._replace(weight=0)),
-    "points for words, and synonyms": _words(lambda word: word._replace(points=0, synonyms=())),
+    "points for words, and synonyms": _words(lambda word: word._replace(points=0.01, synonyms=())),
     "synonyms": _words(lambda word: word._replace(synonyms=())),
     "phrases and units": _without("pair", "unit"),
     "company and rivals": _without("company", "rival"),
@@ -95,8 +97,7 @@ class _Trial:
 
     def worth(self) -> list[float]:
         """What is lost without each part, in memory and with descriptions."""
-        products = list(read_catalog(self.file, {}, Tally()))
-        shelf = Shelf(products, describe_products(self.model, products))
+        shelf = Shelf(list(map(product_of, self.rows)), [row["querycrux"] for row in self.rows])
 
         def score(plan: Callable[[Result], Plan]) -> float:
             pages = ([shelf.ids[at] for at in shelf.top(plan(result))] for result in self.results)
@@ -128,23 +129,11 @@ def _engine_ms(engine: Any, queries: list[dict[str, Any]]) -> float:
 
 def run(corpora: Corpora) -> None:
     trials = [_Trial(judged, corpora) for judged in SETS]
+    header = ["searches", "query", "NDCG@10", "gain", "fitted half", "other half", "better", "worse", "empty", "ms"]
     with opensearch() as client:
-        rows = [row for trial in trials for row in trial.on_opensearch(str(client.base_url).rstrip("/"))]
+        print_table(header, (row for trial in trials for row in trial.on_opensearch(str(client.base_url).rstrip("/"))))
     with solr() as client:
-        rows += trials[0].on_solr(client)
-    header = [
-        "searches",
-        "query",
-        "NDCG@10",
-        "gain",
-        "fitted half",
-        "other half",
-        "better",
-        "worse",
-        "empty",
-        "engine ms",
-    ]
-    print_table(header, rows)
+        print_table(header, trials[0].on_solr(client))
     print_table(
         ["lost without", *(judged.name for judged in SETS)],
         zip(PARTS, *(trial.worth() for trial in trials), strict=True),

@@ -76,7 +76,10 @@ class Shelf:
         for word in plan.words:
             for titles, own in self.titles.scores(word.text) if word.weight else ():
                 scores[titles] += word.weight * own
-            scores += self._points(word)
+            scores += (points := self._points(word))
+            for boost in word.boosts:
+                meeting = self.meeting(boost.condition)
+                boosts[meeting[points[meeting] > 0]] += boost.points
         for boost in plan.boosts:
             (scores if boost.finds else boosts)[self.meeting(boost.condition)] += boost.points
         is_shown = scores > 0 if plan.words else np.ones(len(scores), bool)

@@ -30,7 +30,7 @@ def boosts(result: Result, refused: list[Span], weights: Weights) -> Iterator[Bo
     if (central := result.central) and central.known:
         yield Boost("category", _value(central), ATTRIBUTE * central.confidence, True)
     for span in _attributes(result):
-        yield Boost("attribute", _value(span), ATTRIBUTE * span.confidence, span.known)
+        yield Boost("attribute", _value(span), ATTRIBUTE * span.confidence, True)
     for device in result.filters.get("fits", ())[:MOST_SPANS]:
         yield Boost("attribute", Value("fits", (device,)), DEVICE)
     for span in refused[:MOST_SPANS]:

@@ -61,13 +61,12 @@ def _description(product: Product, title: Title, language: str) -> Description:
         (token, key) for token, key in zip(tokens, stems, strict=True) if not (token.is_han or token.text in LINKS)
     ]
     name = [key for token, key in spelled if token.part == NAME]
-    filed = [key for key in _stems_in(" ".join(cell for _, cell in product.attributes)) if key not in stems]
     parts: dict[str, list[Any]] = {
         "head": [stems[place] for place in sorted(heads, key=heads.__getitem__, reverse=True) if heads[place] >= least],
         "parsed": parsed_heads(result),
         "fits": [key for token, key in spelled if token.part == FOR and key not in name],
         "words": [token.text for token, _ in spelled],
-        "about": [*_stems_in(" ".join(product.categories)), *filed],
+        "about": _stems_in(" ".join(product.categories)),
     }
     for *_, unit, amount in stated_measures(normalize(text), language):
         base, size = in_base(unit, amount)

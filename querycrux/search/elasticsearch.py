@@ -1,5 +1,6 @@
 """A plan as a request to Elasticsearch or OpenSearch."""
 
+from functools import lru_cache
 from typing import Any
 
 from querycrux.base.roles import CATEGORY
@@ -23,9 +24,7 @@ def query(plan: Plan, fields: Fields) -> Clause:
     boosting: list[Clause] = []
     for _, condition, points, finds in plan.boosts:
         if clause := _condition(condition, fields):
-            # No score may be negative, so a penalty is a bonus for all the other products.
-            bonus = _bonus(clause, points) if points > 0 else _bonus({"bool": {"must_not": clause}}, -points)
-            (finding if finds and plan.words else boosting).append(bonus)
+            (finding if finds and plan.words else boosting).append(_bonus(clause, points))
     clauses = {
         "must": [{"bool": {"should": finding}} if finding else {"match_all": {}}],
         "should": boosting,
@@ -46,20 +45,26 @@ def _word(word: Word, fields: Fields) -> list[Clause]:
         clauses.append(
             {"multi_match": {"query": word.text, "fields": fields.text, "boost": word.weight, "lenient": True}}
         )
-    if word.forms:
-        held = _bonus(_phrases(word.forms, fields.text), word.points)
-        synonyms = [_bonus(_phrases((synonym,), [fields.title]), points) for synonym, points in word.synonyms]
-        clauses.append({"dis_max": {"queries": [held, *synonyms]}} if synonyms else held)
-    return clauses
+    if not word.forms:
+        return clauses
+    boosts = [(clause, boost.points) for boost in word.boosts if (clause := _condition(boost.condition, fields))]
+    # A penalty is rendered as a bonus for the rest, so the word's own points go down by as much.
+    penalties = sum(min(points, 0) for _, points in boosts) if boosts else 0
+    held = _bonus(_phrases(word.forms, fields.text), max(word.points + penalties, 0))
+    if word.synonyms:
+        near = [_bonus(_phrases((text,), [fields.title]), max(points + penalties, 0)) for text, points in word.synonyms]
+        held = {"dis_max": {"queries": [held, *near]}}
+    return [*clauses, {"bool": {"must": held, "should": [_bonus(*boost) for boost in boosts]}} if boosts else held]
 
 
 def _condition(condition: Condition, fields: Fields, is_filter: bool = False) -> Clause | None:
     """None if the shop has no field for it."""
     match condition:
-        case Text(any_of, slop):
-            return _phrases(any_of, [fields.title], slop)
-        case Described(part, any_of) if "described" in fields.named:
-            return {"terms": {f"{fields.named['described']}.{part}": list(any_of)}}
+        case Described():
+            if field := fields.named.get("described"):
+                return {"terms": {f"{field}.{condition.part}": list(condition.any_of)}}
+        case Text():
+            return _phrases(condition.any_of, [fields.title], condition.slop)
         case Value(key, any_of) if key in fields.named:
             return _value(fields.named[key], any_of, key == CATEGORY)
         case Range() if within := fields.ranged(condition, is_filter):
@@ -79,10 +84,17 @@ def _value(field: str, spellings: tuple[str, ...], is_path: bool) -> Clause:
 
 
 def _phrases(phrases: tuple[str, ...], names: list[str], slop: int = 0) -> Clause:
+    return {"simple_query_string": {"query": _quoted(phrases, slop), "fields": names, "lenient": True}}
+
+
+@lru_cache(maxsize=20_000)
+def _quoted(phrases: tuple[str, ...], slop: int) -> str:
     close = f'"~{slop}' if slop else '"'
-    quoted = "|".join(['"' + phrase.replace("\\", "\\\\").replace('"', '\\"') + close for phrase in phrases])
-    return {"simple_query_string": {"query": quoted, "fields": names, "lenient": True}}
+    return "|".join('"' + phrase.replace("\\", "\\\\").replace('"', '\\"') + close for phrase in phrases)
 
 
 def _bonus(clause: Clause, points: float) -> Clause:
-    return {"constant_score": {"filter": clause, "boost": points}}
+    """No score may be negative, so a penalty is a bonus for all the other products."""
+    if points < 0:
+        clause, points = {"bool": {"must_not": clause}}, -points
+    return {"constant_score": {"filter": clause, "boost": round(points, 2)}}

@@ -1,5 +1,7 @@
 """From a result to a plan."""
 
+from collections.abc import Iterable
+
 from querycrux.base.errors import QueryError
 from querycrux.result import Result
 from querycrux.search import constraints, scoring_han
@@ -11,10 +13,9 @@ from querycrux.search.vocabulary import EMPTY, UNSEEN
 from querycrux.search.weights import BLENDS
 from querycrux.search.words import stem
 
-LEAST_POINTS = 0.15  # less would cost the engine time, and change no order
+LEAST_POINTS = 0.5  # less would cost the engine time, and seldom change the order
 FAINT = 0.01  # the weight of words that are searched for only so that the page isn't empty
 NEWCOMER = 2, 12  # the weight and points of a rare word
-SYNONYM_SHARE = 0.9  # the most that a synonym earns of its word's points
 
 
 def search_plan(result: Result, filter_above: float | None = STATED) -> Plan:
@@ -38,11 +39,7 @@ def search_plan(result: Result, filter_above: float | None = STATED) -> Plan:
     for typed in reading.mistyped[: MOST_WORDS // 4]:
         # If no title held it and now one does, it was right, and names a product that is newer than the model.
         words.append(Word(typed, *NEWCOMER, (typed,)) if vocabulary.get(stem(typed)) is UNSEEN else Word(typed, 1))
-    boosts = tuple(
-        Boost(reason, condition, round(points, 2), finds)
-        for reason, condition, points, finds in offered
-        if abs(points) >= LEAST_POINTS
-    )
+    boosts = _telling(offered)
     is_limit_alone = not words and bool(boosts or result.sort)
     if not is_limit_alone and all(term.entry is UNSEEN and not term.is_han for term in reading.terms):
         words += _last_resort(result, reading, words)
@@ -61,9 +58,16 @@ def _last_resort(result: Result, reading: Reading, words: list[Word]) -> list[Wo
 
 
 def _tidied(word: Word) -> Word:
-    """A sum of fitted weights may fall below zero, but holding a word must never count against a product."""
-    text, weight, points, forms, synonyms = word
-    points = round(max(points, LEAST_POINTS), 2) if forms else 0
-    most = points * SYNONYM_SHARE
-    synonyms = tuple((synonym, round(min(near, most), 2)) for synonym, near in synonyms if near >= LEAST_POINTS)
-    return Word(text, weight and round(max(weight, 5 * FAINT), 2), points, forms, synonyms)
+    """A sum of fitted weights may fall below zero, but holding a word must never count against a product.
+
+    A synonym earns at most its word's points, and none of the engine's own score.
+    """
+    text, weight, points, forms, synonyms, boosts = word
+    points = round(max(points, 0.1), 1) if forms else 0
+    if synonyms:
+        synonyms = tuple([(other, min(round(near, 1), points)) for other, near in synonyms if near >= LEAST_POINTS])
+    return Word(text, weight and round(max(weight, 5 * FAINT), 2), points, forms, synonyms, boosts and _telling(boosts))
+
+
+def _telling(boosts: Iterable[Boost]) -> tuple[Boost, ...]:
+    return tuple([boost for boost in boosts if not -LEAST_POINTS < boost.points < LEAST_POINTS])

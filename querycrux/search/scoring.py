@@ -14,7 +14,7 @@ from querycrux.search.vocabulary import Vocabulary
 from querycrux.search.weights import LEVELS, Weights
 from querycrux.search.words import FOR, NAME, may_be_head, stem
 
-MOST_COMPANY = 3
+MOST_COMPANY, MOST_RIVALS, MOST_SYNONYMS = 3, 5, 3  # each costs the engine time; the head keeps all its synonyms
 ALIAS = 0.4  # the nearness of the lexicon's own name for a thing, which few of an encoder's synonyms reach
 ONLY_FITS = -2  # points for a product that is for the wanted one; the judged searches are too few to fit them
 
@@ -77,11 +77,12 @@ class Scoring:
             forms += [term.typed or term.text, *self._glued(term)]
         elif term.text in english.NUMERALS:
             forms.append(english.NUMERALS[term.text])
-        near = entry.synonyms
+        near = entry.synonyms if term is self._head else entry.synonyms[:MOST_SYNONYMS]
         if span and (alias := alias_of(span)) and term.stem not in map(stem, alias.split()):
             near = ((alias, ALIAS), *near)
         synonyms = tuple((word, nearness * closeness) for word, closeness in near)
-        return Word(term.text, weight, w.word + points * share, tuple(dict.fromkeys(forms)), synonyms)
+        boosts = tuple(self._context(term)) if term is self._head else ()
+        return Word(term.text, weight, w.word + points * share, tuple(dict.fromkeys(forms)), synonyms, boosts)
 
     def _glued(self, term: Term) -> list[str]:
         """A measure as one word, in each way that titles write it: 16gb."""
@@ -89,7 +90,8 @@ class Scoring:
         return [word for word in written if self._vocabulary.get(stem(word)).forms]
 
     def boosts(self) -> list[Boost]:
-        return [*self._phrases(), *self._context(), *self._described()]
+        """Most of these may find products, since only one that holds a word can meet them. That is quicker to search."""
+        return [*self._phrases(), *self._described()]
 
     def _phrases(self) -> Iterator[Boost]:
         w, share, tokens = self._weights, self._share, self._reading.tokens
@@ -97,48 +99,44 @@ class Scoring:
             if left.is_number:
                 if right.place - left.place <= 3:
                     near = Text((f"{left.text} {right.text}",), 3 if right.is_number else 2)
-                    yield Boost("pair", near, w.pair_number * share)
+                    yield Boost("pair", near, w.pair_number * share, True)
             elif right.place - left.place <= 2:
                 between = [token.text for token in tokens[left.place + 1 : right.place]]
                 phrase = " ".join([left.text, *between, right.text])
-                yield Boost("pair", Text((phrase,)), (w.pair + w.pair_head * (right is self._head)) * share)
+                yield Boost("pair", Text((phrase,)), (w.pair + w.pair_head * (right is self._head)) * share, True)
                 if right is self._head:
-                    yield Boost("pair", Text((f"{left.text} {right.text}",), 2), w.pair_near * share)
+                    yield Boost("pair", Text((f"{left.text} {right.text}",), 2), w.pair_near * share, True)
         for term in self._terms:
             if term.unit:
                 units = [unit for unit in _spellings(term.unit) if self._vocabulary.get(stem(unit)).forms]
                 spaced = [f"{term.text} {unit}" for unit in dict.fromkeys([term.unit, *units])]
-                yield Boost("unit", Text((*spaced, *self._glued(term))), w.unit * share)
+                yield Boost("unit", Text((*spaced, *self._glued(term))), w.unit * share, True)
 
-    def _context(self) -> Iterator[Boost]:
-        """What tells the wanted product from one that only mentions it, where there are no descriptions."""
-        if not (head := self._head):
-            return
-        w, asked = self._weights, {term.stem for term in self._terms}
-        if company := [word for word in head.entry.company if stem(word) not in asked]:
+    def _context(self, head: Term) -> Iterator[Boost]:
+        """What tells the wanted product from one that only mentions it."""
+        w, entry, asked = self._weights, head.entry, {term.stem for term in self._terms}
+        if company := [word for word in entry.company if stem(word) not in asked]:
             yield Boost("company", Text(tuple(company[:MOST_COMPANY])), w.company)
-        if rivals := tuple(f"{head.text} {word}" for word in head.entry.rivals if stem(word) not in asked):
-            yield Boost("rival", Text(rivals), w.rival)
-            yield Boost("rival", Text(rivals, 1), w.rival_near)
+        if rivals := [f"{head.text} {word}" for word in entry.rivals if stem(word) not in asked]:
+            yield Boost("rival", Text(tuple(rivals[:MOST_RIVALS])), w.rival)
+        names = (head.stem, *[stem(word) for word, _ in entry.synonyms])
+        yield Boost("product", Described("head", names), w.product)
+        yield Boost("head", Described("head", (*names, *entry.kindred)), w.kindred)
+        if all(term.part != FOR for term in self._terms):
+            yield Boost("rival", Described("fits", (head.stem,)), ONLY_FITS)
 
     def _described(self) -> Iterator[Boost]:
         w, share, head = self._weights, self._share, self._head
         wanted = [term for term in self._terms if not (term.span and term.span.role == OTHER and term.part != NAME)]
         if stems := tuple(term.stem for term in wanted):
-            yield Boost("head", Described("head", stems), w.product_any)
-            yield Boost("head", Described("parsed", stems), w.product_parsed)
-        if head:
-            names = (head.stem, *(stem(word) for word, _ in head.entry.synonyms))
-            yield Boost("product", Described("head", names), w.product)
-            yield Boost("head", Described("head", (*names, *head.entry.kindred)), w.kindred)
-            if head.part == NAME and all(term.part != FOR for term in self._terms):
-                yield Boost("rival", Described("fits", (head.stem,)), ONLY_FITS)
-            yield Boost("about", Described("about", (head.stem,)), w.about_head)
+            yield Boost("head", Described("head", stems), w.product_any, True)
+            yield Boost("head", Described("parsed", stems), w.product_parsed, True)
         for term in self._terms:
             exact = w.exact_number if term.is_number else w.exact
-            yield Boost("exact", Described("words", (term.text,)), exact * share)
-            if not term.is_number:
-                yield Boost("about", Described("about", (term.stem,)), w.about * share * term.entry.rarity)
+            yield Boost("exact", Described("words", (term.text,)), exact * share, True)
+            if (trust := self._vocabulary.filed**2) and not term.is_number:
+                points = w.about * share * term.entry.rarity + w.about_head * (term is head)
+                yield Boost("about", Described("about", (term.stem,)), points * trust)
 
 
 @lru_cache(maxsize=200)

@@ -39,6 +39,6 @@ def boosts(result: Result) -> list[Boost]:
         return []
     name = str(central.value)
     return [
-        Boost("product", Text(tuple(dict.fromkeys([central.text, name]))), NAME),
-        Boost("product", Described("parsed", (stem(name[-2:]),)), PRODUCT),
+        Boost("product", Text(tuple(dict.fromkeys([central.text, name]))), NAME, True),
+        Boost("product", Described("parsed", (stem(name[-2:]),)), PRODUCT, True),
     ]

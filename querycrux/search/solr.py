@@ -16,16 +16,16 @@ _MOST_PHRASES = 12  # each is a clause; the other spellings of a value are looke
 def request(plan: Plan, fields: Fields) -> Clause:
     order = fields.order(plan)
     plan = plan.in_tiers() if order else plan
-    words = [clause for word in fields.affordable(plan.words) for clause in _word(word, fields)]
-    finding, boosting = [_lucene(" ".join(words) or "*:*")], []
+    words = fields.affordable(plan.words)
+    finding, boosting = [_lucene(" ".join(clause for word in words for clause in _word(word, fields)) or "*:*")], []
     for _, condition, points, finds in plan.boosts:
         if clause := _condition(condition, fields):
-            # No score may be negative, so a penalty is a bonus for all the other products.
-            bonus = {"must": _lucene(f"(*:*)^={abs(points)}"), "filter" if points > 0 else "must_not": clause}
-            if points > 0 and "lucene" in clause:
-                (finding if finds else boosting).append(_lucene(f"({clause['lucene']['query']})^={points}"))
-            else:
-                (finding if finds else boosting).append({"bool": bonus})
+            (finding if finds else boosting).append(_bonus(clause, points))
+    for word in words:
+        for boost in word.boosts:
+            if clause := _condition(boost.condition, fields):
+                held = _lucene(_phrases(fields.title, [*word.forms, *dict(word.synonyms)]))
+                boosting.append(_bonus({"bool": {"filter": [held, clause]}}, boost.points))
     clauses = {
         "must": [{"bool": {"should": finding}}],
         "should": boosting,
@@ -53,6 +53,13 @@ def _word(word: Word, fields: Fields) -> Iterable[str]:
         for synonym, points in word.synonyms:
             yield f"(+{(phrase := _phrases(fields.title, [synonym]))} -({held}))^={points}"
             held += f" {phrase}"
+
+
+def _bonus(clause: Clause, points: float) -> Clause:
+    """No score may be negative, so a penalty is a bonus for all the other products."""
+    if points > 0 and "lucene" in clause:
+        return _lucene(f"({clause['lucene']['query']})^={points:.2f}")
+    return {"bool": {"must": _lucene(f"(*:*)^={abs(points):.2f}"), "filter" if points > 0 else "must_not": clause}}
 
 
 def _scored(text: str, fields: Fields) -> str:
