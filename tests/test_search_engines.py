@@ -150,7 +150,7 @@ def test_the_shelf_ranks_as_the_engine_does(urls):
 
 def test_an_engine_that_cannot_answer_is_named_without_its_password(urls):
     for address in (urls["mapped"] + "-gone", f"http://127.0.0.1:{engines.free_port()}/shop"):
-        with pytest.raises(EngineError, match=r"127\.0\.0\.1") as caught:
+        with pytest.raises(EngineError, match=r"127\.0\.0\.1.*(no such index|cannot be searched)") as caught:
             Engine(address.replace("//", "//me:secret@"), FIELDS).plain("socks")
         assert "secret" not in str(caught.value)
 

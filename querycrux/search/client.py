@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Mapping
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any, NamedTuple
@@ -85,7 +86,7 @@ class Engine:
             reply = connection.getresponse()
             content = reply.read()
             if reply.status != 200:
-                raise EngineError(f"{self.address} answered {reply.status}: {content[:400].decode(errors='replace')}")
+                raise EngineError(f"{self.address} answered {reply.status}: {_reason(content)}")
             return json.loads(content)
         except (OSError, HTTPException, ValueError) as error:
             raise EngineError(
@@ -93,6 +94,13 @@ class Engine:
             ) from error
         finally:
             connection.close()
+
+
+def _reason(content: bytes) -> str:
+    """Solr's error comes after an echo of the whole request."""
+    text = content.decode(errors="replace")
+    found = re.search(r'"(?:reason|msg)"\s*:\s*"((?:[^"\\]|\\.)*)"', text)
+    return (found[1] if found else text)[:400]
 
 
 def _cell(row: Any, field: str) -> str:

@@ -90,7 +90,7 @@ class Scoring:
         return [word for word in written if self._vocabulary.get(stem(word)).forms]
 
     def boosts(self) -> list[Boost]:
-        """Most of these may find products, since only one that holds a word can meet them. That is quicker to search."""
+        """Most of these may find products, which is quicker, since only one that holds a word can meet them."""
         return [*self._phrases(), *self._described()]
 
     def _phrases(self) -> Iterator[Boost]:

@@ -77,16 +77,19 @@ def _condition(condition: Condition, fields: Fields, is_filter: bool = False) ->
         case Value(key, any_of) if key in fields.named:
             return _value(fields.named[key], any_of, key == CATEGORY)
         case Range() if within := fields.ranged(condition, is_filter):
-            low, high = ("*" if bound is None else f"{bound:f}" for bound in within[1:])
-            if is_filter or within.field in (*fields.named.values(), *fields.measures.values()):
-                # A function's range takes a fraction whatever the field's type, where [a TO b] refuses it for integers.
-                bounds = {name: bound for name, bound in (("l", low), ("u", high)) if bound != "*"}
-                field = _escaped(within.field)
-                return {
-                    "bool": {"filter": [_lucene(f"{field}:[* TO *]"), {"frange": {"query": within.field, **bounds}}]}
-                }
-            return _lucene(f"{_escaped(within.field)}:[{low} TO {high}]")
+            return _range(within, is_own=within.field in (*fields.named.values(), *fields.measures.values()))
     return None
+
+
+def _range(within: Range, is_own: bool) -> Clause:
+    """The shop's own field may hold integers, and then [a TO b] refuses a fraction, which a function takes."""
+    field, bounds = _escaped(within.field), {"l": within.min, "u": within.max}
+    if not is_own or all(bound is None or bound == int(bound) for bound in bounds.values()):
+        low, high = ("*" if bound is None else f"{bound:f}".rstrip("0").rstrip(".") for bound in bounds.values())
+        return _lucene(f"{field}:[{low} TO {high}]")
+    given = {name: str(bound) for name, bound in bounds.items() if bound is not None}
+    function = {"frange": {"query": f'sum(field("{within.field}"),0)', **given}}
+    return {"bool": {"filter": [_lucene(f"{field}:[* TO *]"), function]}}
 
 
 def _value(field: str, spellings: tuple[str, ...], is_path: bool) -> Clause:
