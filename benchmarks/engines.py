@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
@@ -23,7 +23,7 @@ from querycrux.search.describe import NUMBER_PARTS, WORD_PARTS
 
 PACKAGES = ["opensearch 3.*", "apache-solr 10.*"]
 _IS_ROOT = os.geteuid() == 0  # neither engine runs as root, and no other user can read root's cache
-_CACHE = Path(gettempdir(), "querycrux-cache") if _IS_ROOT else user_cache_path("querycrux")
+_CACHE = Path("/var/cache/querycrux") if _IS_ROOT else user_cache_path("querycrux")
 _JAVA = "-Xms256m -Xmx1g -XX:-UsePerfData"
 _STARTING_SECONDS = 600
 

@@ -2,6 +2,7 @@
 
 import json
 
+import httpx
 import pytest
 
 from benchmarks import engines
@@ -9,6 +10,7 @@ from querycrux import description_mapping, search_plan
 from querycrux.evaluation.ranking import Shelf
 from querycrux.result import Category
 from querycrux.search.client import Engine, EngineError
+from querycrux.search.describe import describe
 from tests.projects import run, write
 from tests.searching import PRODUCTS, ROWS, result
 
@@ -170,3 +172,15 @@ def test_compare_prints_a_table_and_says_when_no_id_matches(urls, english, tmp_p
     command = ("compare", urls["mapped"], "--judgements", file, "--model", english.folder)
     assert "NDCG@10" in run(*command).stdout
     assert "--field id=" in run(*command, "--field", "id=brand", expect=1).stderr
+
+
+def test_descriptions_added_as_the_tutorial_says_put_a_product_before_its_accessory(urls, english):
+    index, titles = urls["mapped"] + "-later", ["Red Lamp Shade", "Red Brass Reading Lamp"]
+    with httpx.Client(base_url=index, trust_env=False, timeout=120) as client:
+        for at, title in enumerate(titles):
+            client.put(f"/_doc/{at}", json={"title": title}).raise_for_status()
+        client.put("/_mapping", json={"properties": {"querycrux": description_mapping()}}).raise_for_status()
+        for at, found in enumerate(describe(english, [{"title": title} for title in titles])):
+            client.post(f"/_update/{at}?refresh", json={"doc": {"querycrux": found}}).raise_for_status()
+    ways = [Engine(index, {"text": "title", "described": field}) for field in (None, "querycrux")]
+    assert [engine.ours(english.parse("lamp"))[0].title for engine in ways] == titles

@@ -1,6 +1,7 @@
 """What is learned from a catalogue, how products are described, and how a ranking is scored."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from querycrux.evaluation.ranking_judgements import click_judgements, read_judge
 from querycrux.search.describe import describe
 from querycrux.training.ranking.learning import learn_vocabulary
 from querycrux.training.ranking.meaning import Meaning
+from tests.imports import ROOT
 from tests.projects import run, tiny_encoder, write
 from tests.searching import PRODUCTS, ROWS, titles_of, vocabulary
 
@@ -96,3 +98,13 @@ def test_a_click_names_a_product_by_id_title_or_category():
 def test_a_few_queries_prove_no_gain():
     outcomes = [Outcome("a", 0.2, 0.5, False, False), Outcome("b", 0, 0.4, True, False)]
     assert summary(outcomes)["ndcg"]["change"]["low"] < 0 < summary(outcomes * 20)["ndcg"]["change"]["low"]
+
+
+@pytest.mark.parametrize("page", ["search.md", "tutorial.md"])
+def test_the_manuals_examples_run(page, english, tmp_path, monkeypatch):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/current").symlink_to(english.folder)
+    monkeypatch.chdir(tmp_path)
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S):
+        exec(block, made := {})
+        assert "bool" in (made["body"]["query"] if "body" in made else made["query"])
