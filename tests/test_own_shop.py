@@ -1,4 +1,4 @@
-"""A small shop's own files, through init, train and a retrain. The tests run in order."""
+"""A small shop's own files, through init, train and a retrain."""
 
 import json
 import shutil
@@ -37,10 +37,28 @@ def shop(tmp_path_factory):
     project = folder / "my-shop"
     for file in (project / "data/labelled/starter").iterdir():
         write(file, *file.read_text(encoding="utf-8").split("\n")[:: 4 if file.stem == "keyword" else 25])
-    quick = {"teach": {"enabled": False}, "baseline": {"parser": "no-such-folder"}, "train_crf": {"iterations": 20}}
+    quick = {
+        "catalog": {"encoder": None},
+        "teach": {"enabled": False},
+        "baseline": {"parser": "no-such-folder"},
+        "train_crf": {"iterations": 20},
+    }
     override_params(project, quick | {"pairs": {"times": 2}, "train_intent": {"epochs": 2, "units": 32}})
     run("train", project)
     return project
+
+
+@pytest.fixture(scope="module")
+def retrained(shop, tmp_path_factory):
+    project = shutil.copytree(shop, tmp_path_factory.mktemp("again") / "my-shop", symlinks=True)
+    write(project / "data/lexicon/mine.csv", "term,label,value", "咕噜噜,brand,Gululu", "蹦蹦嚓,product,")
+    run("train", project, "--force")
+    return project
+
+
+@pytest.fixture
+def copy(shop, tmp_path):
+    return shutil.copytree(shop, tmp_path / "copy", symlinks=True)
 
 
 def current(shop):
@@ -67,48 +85,43 @@ def test_private_numbers_reach_no_output_but_the_callers_own(shop):
     assert PRIVATE[0] in current(shop).parse(f"跑鞋 {PRIVATE[0]}").text
 
 
-def test_logs_never_enter_git(shop):
-    git(shop, "add", "--all")
-    assert "data/logs" not in git(shop, "ls-files") and "dvc.lock" in git(shop, "ls-files")
+def test_logs_never_enter_git(copy):
+    git(copy, "add", "--all")
+    assert "data/logs" not in git(copy, "ls-files") and "dvc.lock" in git(copy, "ls-files")
 
 
-def test_a_blank_log_stops_the_retrain_and_the_served_model_stays(shop):
-    version, log = current(shop).version, (shop / "data/logs/searches.csv").rename(shop / "searches.csv")
-    blank = write(shop / "data/logs/blank.txt", "", "  ")
-    assert "blank.txt: no row holds a query" in run("train", shop, expect=1).stderr
-    blank.unlink()
-    log.rename(shop / "data/logs/searches.csv")
-    assert current(shop).version == version
+def test_a_blank_log_stops_the_retrain_and_the_served_model_stays(shop, copy):
+    (copy / "data/logs/searches.csv").unlink()
+    write(copy / "data/logs/blank.txt", "", "  ")
+    assert "blank.txt: no row holds a query" in run("train", copy, expect=1).stderr
+    assert current(copy).version == current(shop).version
 
 
-def test_a_term_added_to_the_lexicon_is_found_after_a_retrain(shop):
-    before = current(shop)
-    write(shop / "data/lexicon/mine.csv", "term,label,value", "咕噜噜,brand,Gululu", "蹦蹦嚓,product,")
-    run("train", shop, "--force")
-    after = current(shop)
+def test_a_term_added_to_the_lexicon_is_found_after_a_retrain(shop, retrained):
+    before, after = current(shop), current(retrained)
     assert after.parse("黑色咕噜噜蹦蹦嚓").filters == {"product": "蹦蹦嚓", "color": ("黑色",), "brand": ("Gululu",)}
     assert "Gululu" not in before.parse("黑色咕噜噜蹦蹦嚓").filters.get("brand", ())
 
 
-def test_the_manuals_commands_and_examples_run(shop, tmp_path):
+def test_the_manuals_commands_and_examples_run(shop, retrained, tmp_path):
     (files := tmp_path / "files").mkdir()
     shutil.copy(shop.parent / "products.csv", files)
     book = Workbook()
     for row in (["搜索词", "搜索次数"], ["黑色跑鞋", 9]):
         book.active.append(row)
     book.save(files / "searches.xlsx")
-    said = follow(shutil.copytree(shop, tmp_path / "my-shop", symlinks=True), files)
+    said = follow(shutil.copytree(retrained, tmp_path / "my-shop", symlinks=True), files)
     assert [json.loads(output[output.index("{") :])["text"] for line, output in said.items() if "curl" in line] == [
         "黑色丝袜"
     ]
     assert "Rolled back" in said["querycrux rollback my-shop"] and "pushed" in said["dvc push"]
 
 
-def test_a_clone_restores_the_data_from_a_remote_and_rebuilds_the_model_without_the_logs(shop, tmp_path):
-    assert dvc(shop, "remote", "add", "--default", "store", str(tmp_path / "store")) == dvc(shop, "push") == 0
-    git(shop, "add", "--all")
-    git(shop, "commit", "--message", "Retrain")
-    git(tmp_path, "clone", str(shop), "clone")
+def test_a_clone_restores_the_data_from_a_remote_and_rebuilds_the_model_without_the_logs(copy, tmp_path):
+    assert dvc(copy, "remote", "add", "--default", "store", str(tmp_path / "store")) == dvc(copy, "push") == 0
+    git(copy, "add", "--all")
+    git(copy, "commit", "--message", "Retrain")
+    git(tmp_path, "clone", str(copy), "clone")
     clone = tmp_path / "clone"
     assert dvc(clone, "pull", "ingest") == dvc(clone, "repro", "--downstream", "match") == 0
-    assert querycrux.load(clone / "out/package").version == querycrux.load(shop / "out/package").version
+    assert querycrux.load(clone / "out/package").version == querycrux.load(copy / "out/package").version
