@@ -31,12 +31,18 @@ class Decision(NamedTuple):
 def decide(proposals: Proposals, logits: Floats, product: int, calibration: Floats, brevity: float) -> Decision:
     """`product` is that label's position, and `brevity` the cost of each token of an unlisted name past its second."""
     batch, listed, spans, proposed = proposals
-    names = _names(batch.tokens.table, spans)
-    centrals, heads, shares = _choose(spans, names, proposed, logits, product, calibration)
-    sureness = _settle(spans, listed, centrals, heads, shares, calibration, brevity)
-    return Decision(
-        centrals, heads, shares, *_roles(spans, names, proposed, logits, product, calibration, centrals, sureness)
-    )
+    return Decision(*_decide(batch.tokens.table, listed, spans, proposed, logits, product, calibration, brevity))
+
+
+@kernel
+def _decide(
+    table: Ints, listed: Ints, spans: Ints, proposed: Floats, logits: Floats, product: int, weights: Floats, cut: float
+) -> tuple[Ints, np.ndarray, np.ndarray, Floats, Floats, Ints]:
+    names = _names(table, spans)
+    centrals, heads, shares = _choose(spans, names, proposed, logits, product, weights)
+    sureness = _settle(spans, listed, centrals, heads, shares, weights, cut)
+    ranks, confidences, roles = _roles(spans, names, proposed, logits, product, weights, centrals, sureness)
+    return centrals, heads, shares, ranks, confidences, roles
 
 
 @helper
@@ -50,7 +56,7 @@ def _weigh(weights: Floats, first: float, second: float) -> float:
     return 1 / (1 + np.exp(-(weights[0] * first + weights[1] * second + weights[2])))
 
 
-@kernel
+@helper
 def _names(table: Ints, spans: Ints) -> Ints:
     """A key that the spans with the same words share."""
     names = np.zeros(len(spans), np.int64)
@@ -60,7 +66,7 @@ def _names(table: Ints, spans: Ints) -> Ints:
     return names
 
 
-@kernel
+@helper
 def _choose(
     spans: Ints, names: Ints, proposed: Floats, logits: Floats, product: int, calibration: Floats
 ) -> tuple[Ints, np.ndarray, np.ndarray]:
@@ -92,7 +98,7 @@ def _choose(
     return centrals, heads, shares
 
 
-@kernel
+@helper
 def _settle(
     spans: Ints,
     listed: Ints,
@@ -120,7 +126,7 @@ def _settle(
     return sureness
 
 
-@kernel
+@helper
 def _roles(
     spans: Ints,
     names: Ints,

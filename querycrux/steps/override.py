@@ -1,6 +1,7 @@
 """Queries and phrases with their right answers, for the wrong answer that cannot wait for a retrain."""
 
 import logging
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -123,6 +124,8 @@ def _placed(marks: list[Mark], text: str, start: int, end: int) -> list[Mark]:
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
+    if not os.access(path, os.F_OK):  # most projects have none, and an exception would cost each parse 10 µs
+        return None
     try:
         status = path.stat()
     except OSError:

@@ -53,18 +53,17 @@ class KeepLikeliest:
 def keep_marks(batch: Batch, manifest: dict[str, Any], ranks: Floats, confidences: Floats, roles: Ints) -> None:
     """Fills in the marks: the proposed spans whose rank reaches the threshold, and that overlap no higher one."""
     table, spans, labels = batch.proposals.batch.tokens.table, batch.proposals.spans, manifest["labels"]
-    kept = likeliest(spans, ranks, manifest["threshold"])
+    rows = _rows(table, spans, manifest["threshold"], ranks, confidences, roles)
     marks, new = batch.marks, tuple.__new__  # twice as fast as the constructor
-    for at, start, end, label, role, percent, is_central in _rows(
-        table, spans, kept, ranks, confidences, roles
-    ).tolist():
+    for at, start, end, label, role, percent, is_central in rows.tolist():
         marks[at].append(mark := new(Mark, (start, end, labels[label], ROLES[role], percent / 100)))
         if is_central:
             batch.centrals[at] = mark
 
 
 @kernel
-def _rows(table: Ints, spans: Ints, kept: Ints, ranks: Floats, confidences: Floats, roles: Ints) -> Ints:
+def _rows(table: Ints, spans: Ints, threshold: float, ranks: Floats, confidences: Floats, roles: Ints) -> Ints:
+    kept = likeliest(spans, ranks, threshold)
     rows = np.empty((len(kept), 7), np.int64)
     for at, span in enumerate(kept):
         row = rows[at]
