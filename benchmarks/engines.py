@@ -56,8 +56,8 @@ def _running(
 ) -> Iterator[httpx.Client]:
     """A client of the server, once `url` answers."""
     user = "nobody" if _IS_ROOT else None
-    for path in (folder, *folder.rglob("*")) if user else ():
-        shutil.chown(path, user)
+    for path in (folder, *folder.rglob("*")) if _IS_ROOT else ():
+        shutil.chown(path, "nobody")
     environment = os.environ | {name: str(value) for name, value in settings.items()}
     with (
         (folder / "said").open("w") as said,

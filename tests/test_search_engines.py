@@ -61,6 +61,14 @@ def test_a_phone_comes_before_its_case_where_a_plain_query_has_it_last(url, page
     assert page(result("phone case"))[0] == "case"
 
 
+def test_the_wanted_product_comes_before_the_one_that_it_goes_with(page):
+    other = {"role": "other"}
+    spans = [("红色", "color", other), ("连衣裙", "product", other), ("袜", "product")]
+    assert page(result("想给红色连衣裙配双黑色袜", *spans))[:2] == ["tights", "dress"]
+    assert page(result("mount to go with my tv", ("mount", "product"), ("tv", "product", other)))[0] == "mount"
+    assert page(result("kettle to go with my mints", ("kettle", "product"), ("mints", "product", other)))[0] == "kettle"
+
+
 def test_filler_finds_nothing(page):
     assert page(result("i am looking for a kettle")) == ["kettle"]
 

@@ -36,7 +36,7 @@ class TitleIndex:
         tokens = list(map(_analyzed, titles))
         self._addresses = postings((key, at * _PLACES + place) for at, row in enumerate(tokens) for place, key in row)
         lengths = np.array(list(map(len, tokens)), np.float32)
-        self._count = max(1, np.count_nonzero(lengths))
+        self._count = max(1, int(np.count_nonzero(lengths)))
         self._norms = _K1 * (1 - _B + _B * lengths * self._count / max(1, lengths.sum()))
         self.holding = lru_cache(maxsize=50_000)(self._holding)
         self._term_scores = lru_cache(maxsize=50_000)(self._scores)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from querycrux.base.roles import BRAND, OTHER, PRODUCT
+from querycrux.base.roles import BRAND, PRODUCT
 from querycrux.languages.en import searching as english
 from querycrux.languages.en.units import UNITS
 from querycrux.result import Result
@@ -15,14 +15,14 @@ from querycrux.search.weights import LEVELS, Weights
 from querycrux.search.words import FOR, NAME, may_be_head, stem
 
 MOST_COMPANY, MOST_RIVALS, MOST_SYNONYMS = 3, 5, 3  # each costs the engine time; the head keeps all its synonyms
-ALIAS = 0.4  # the nearness of the lexicon's own name for a thing, which few of an encoder's synonyms reach
+ASIDE = 0.8  # what another product's words weigh; it is often a part of the wanted one, as in "beds with drawers"
 ONLY_FITS = -2  # points for a product that is for the wanted one; the judged searches are too few to fit them
 
 
 def wordiness(reading: Reading) -> int:
     """From 0 for keywords, all of which should match, to LEVELS for a request, of which a title holds only some."""
     length = len(reading.tokens) - (3 if reading.is_request else 8)
-    return max(0, min(LEVELS, 2 * (len(reading.terms) - 1), length))
+    return max(0, min(LEVELS, len(reading.terms) - 1, length))
 
 
 class Scoring:
@@ -36,9 +36,8 @@ class Scoring:
 
     def _find_head(self) -> Term | None:
         """The word that says what is wanted, by its place, the parser's choice, and its use in the titles."""
-        heads, central = [term for term in self._terms if may_be_head(term.text)], self._result.central
-        if len(self._result.items) > 1:  # the page is the first one's
-            heads = [term for term in heads if term.span is central]
+        heads = [term for term in self._terms if may_be_head(term.text) and not term.is_aside]
+        central = self._result.central
         chances = [term.entry.headship + 0.02 for term in heads]
         named = [at for at, term in enumerate(heads) if term.part == NAME]
         for at in named:
@@ -77,12 +76,15 @@ class Scoring:
             forms += [term.typed or term.text, *self._glued(term)]
         elif term.text in english.NUMERALS:
             forms.append(english.NUMERALS[term.text])
-        near = entry.synonyms if term is self._head else entry.synonyms[:MOST_SYNONYMS]
-        if span and (alias := alias_of(span)) and term.stem not in map(stem, alias.split()):
-            near = ((alias, ALIAS), *near)
-        synonyms = tuple((word, nearness * closeness) for word, closeness in near)
+        points = w.word + points * share
+        if term.is_aside:
+            weight, points, nearness = weight * ASIDE, points * ASIDE, nearness * ASIDE
+        alias = alias_of(span) if span else ""
+        synonyms = {alias: points} if alias and term.stem not in map(stem, alias.split()) else {}
+        for word, near in entry.synonyms if term is self._head else entry.synonyms[:MOST_SYNONYMS]:
+            synonyms.setdefault(word, nearness * near)
         boosts = tuple(self._context(term)) if term is self._head else ()
-        return Word(term.text, weight, w.word + points * share, tuple(dict.fromkeys(forms)), synonyms, boosts)
+        return Word(term.text, weight, points, tuple(dict.fromkeys(forms)), tuple(synonyms.items()), boosts)
 
     def _glued(self, term: Term) -> list[str]:
         """A measure as one word, in each way that titles write it: 16gb."""
@@ -127,8 +129,7 @@ class Scoring:
 
     def _described(self) -> Iterator[Boost]:
         w, share, head = self._weights, self._share, self._head
-        wanted = [term for term in self._terms if not (term.span and term.span.role == OTHER and term.part != NAME)]
-        if stems := tuple(term.stem for term in wanted):
+        if stems := tuple([term.stem for term in self._terms if not term.is_aside]):
             yield Boost("head", Described("head", stems), w.product_any, True)
             yield Boost("head", Described("parsed", stems), w.product_parsed, True)
         for term in self._terms:

@@ -17,7 +17,8 @@ def request(plan: Plan, fields: Fields) -> Clause:
     order = fields.order(plan)
     plan = plan.in_tiers() if order else plan
     words = fields.affordable(plan.words)
-    finding, boosting = [_lucene(" ".join(clause for word in words for clause in _word(word, fields)) or "*:*")], []
+    finding = [_lucene(" ".join(clause for word in words for clause in _word(word, fields)) or "*:*")]
+    boosting: list[Clause] = []
     for _, condition, points, finds in plan.boosts:
         if clause := _condition(condition, fields):
             (finding if finds else boosting).append(_bonus(clause, points))

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from querycrux.base.roles import BRAND, PRICE, PRODUCT, REFUSED
+from querycrux.base.roles import BRAND, MODEL, OTHER, PRICE, PRODUCT, REFUSED
 from querycrux.languages import wording_of
 from querycrux.languages.en import searching as english
 from querycrux.languages.en.units import UNITS
 from querycrux.languages.zh import searching as chinese
 from querycrux.result import SURE, Result, Span
 from querycrux.search.vocabulary import Entry, Vocabulary
-from querycrux.search.words import HAN, Token, cut, is_number, stem
+from querycrux.search.words import Token, cut, is_number, stem
 
 MOST_WORDS, MOST_CHARACTERS = 24, 80  # engines refuse a request of over 1,024 clauses
-BELIEVED = 0.6  # the confidence from which a refused span's words are left out
+BELIEVED = 0.6  # the confidence from which a span's role changes how its words are searched
+_CLEARLY_WANTED = 0.8  # the central product's confidence from which the other products are asides
 _DENIED_BEFORE = re.compile(f"(?:{english.DENIED_BEFORE}|{chinese.DENIED_BEFORE})$", re.IGNORECASE)
 _DENIED_AFTER = re.compile(english.DENIED_AFTER, re.IGNORECASE)
 _SIZE = re.compile(r"(\d+(?:\.\d+)?)([a-wyz]*)(?:x(?=\d)|x?$)")
-_HAN_RUN = re.compile(f"[{HAN}]+")
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class Term:
     is_han: bool = False
     is_number: bool = False
     unit: str = ""  # the one that follows a number, as written
+    is_aside: bool = False  # it names another thing than the wanted one, or tells of such a thing
     is_bound: bool = False  # a number that the measure may be over or under
     typed: str = ""  # the whole token that a number was taken from: 8x10, 16gb
 
@@ -100,6 +102,15 @@ class Reading:
         span = self._spans[offset]
         return bool(span and (span.label == PRODUCT or (span.label == BRAND and span.known)))
 
+    def _is_aside(self, span: Span | None) -> bool:
+        """A device's brand and model are no aside, since the wanted product's title has them."""
+        central = self._result.central
+        if not (span and central) or span is central or span.label in (BRAND, MODEL):
+            return False
+        if span.confidence < BELIEVED or central.confidence < _CLEARLY_WANTED:
+            return False
+        return span.role == OTHER or (span.label == PRODUCT and len(self._result.items) > 1)
+
     def _is_meant(self, token: Token) -> bool:
         if not self._is_free(token.start) or token.start in self._ignored:
             return False
@@ -122,7 +133,7 @@ class Reading:
     def _term(self, word: str, token: Token, place: int, span: Span | None = None) -> Term:
         key, span = stem(word), span if token.is_han else self._spans[token.start]
         term = Term(word, key, self._vocabulary.get(key), place, token.part, span, token.is_han, is_number(word))
-        term.is_bound = word in self._bounds
+        term.is_bound, term.is_aside = word in self._bounds, self._is_aside(span)
         return term
 
     def _runs(self, token: Token, place: int) -> Iterator[Term]:
@@ -136,11 +147,14 @@ class Reading:
             is_half = any(len(pair) == 2 and self._vocabulary.get(stem(pair)).forms for pair in pairs)
             if not is_half and not (self._is_named(start + first) and self._is_named(start + end - 1)):
                 kept[first:end] = " " * (end - first)
-        for run in _HAN_RUN.finditer("".join(kept)):
-            if run[0] != chinese.LINK:
-                spans = self._spans[start + run.start() : start + run.end()]
-                central = self._result.central
-                yield self._term(run[0], token, place, central if central in spans else next(filter(None, spans), None))
+        spans, central = self._spans[start : start + len(text)], self._result.central
+        stretches = groupby(range(len(text)), lambda at: (kept[at] != " ", self._is_aside(spans[at])))
+        for places in (list(places) for (is_kept, _), places in stretches if is_kept):
+            run, own = text[places[0] : places[-1] + 1], spans[places[0] : places[-1] + 1]
+            if run != chinese.LINK:
+                yield self._term(
+                    run, token, place, central if central and central in own else next(filter(None, own), None)
+                )
 
 
 def alias_of(span: Span) -> str:

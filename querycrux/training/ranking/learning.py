@@ -46,12 +46,13 @@ def learn_vocabulary(titles: Titles, terms: Sequence[Term], encoder: str | None)
     }
     values = _values(terms)
     for key, near in meaning.synonyms() if meaning else ():
-        # An encoder finds black near to white, and men to women, and neither will do for the other.
+        # An encoder finds black near to white, and cord to cordless, and neither will do for the other.
         rivalry = values.get(key, {}).items()
         synonyms = [
             (words[other], nearness)
             for other, nearness in near
             if all(values.get(stems[other], {}).get(label, value) == value for label, value in rivalry)
+            and not (key == f"{stems[other]}less" or stems[other] == f"{key}less")
         ]
         if synonyms:
             entries[key] = entries.get(key, Entry())._replace(synonyms=tuple(synonyms[:MOST_SYNONYMS]))
