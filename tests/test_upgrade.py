@@ -53,6 +53,7 @@ def test_a_project_keeps_its_params_overrides_own_stage_and_versions(released):
     assert "now up to date" in run("upgrade", shop).stdout
     params, model = load_params(shop / "params.yaml"), querycrux.load(shop / "models/current")
     assert (params.seed, params.train_intent.units, params.package.threshold) == (7, 16, 0.45)
+    assert params.releases.keep == 12
     assert {"mine", "spell"} <= set(YAML().load(shop / "dvc.yaml")["stages"])
     assert model.version == second and model.parse("My Pick").filters == {"product": "my pick"}
     run("rollback", shop)

@@ -75,6 +75,7 @@ def _upgrade_params(project: Path, params: Any) -> None:
         params.setdefault("catalog", _read(TEMPLATE / "starters/shop_en/params.yaml")["catalog"])
     params["ingest"].setdefault("encoding", AUTO)  # format 1 always guessed, so its files may be in any
     _fill(params, _read(TEMPLATE / "params.yaml"))
+    params["releases"]["keep"] += len(list(project.glob("models/versions/*")))  # format 1 kept every version
     params["package"]["values"] = with_end_dates(params["package"]["values"])
     current = locate(project / "models/current") / MANIFEST
     if params["domain"] == "auto" and current.exists() and not read_json(current)["is_shop"]:
