@@ -67,7 +67,8 @@ stages:
     desc: The classifier that tells a price from a measure or any other number
     cmd: python -m querycrux.stages.numbers
     params: [language]
-    deps: [out/ingest, "${code}/querycrux", "${code}/stages"]
+    # It reads only out/ingest, but `dvc repro --downstream match` must rebuild all of a model.
+    deps: [out/ingest, out/match, "${code}/querycrux", "${code}/stages"]
     outs: [out/numbers]
 
   calibrate:

@@ -129,9 +129,8 @@ train_intent:
     - inside:product
     - before:product+after:product
 
-catalog:  # pretrained models that teach word meaning at training time; null does without
+catalog:  # a pretrained model that teaches word meaning at training time; null does without
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  reranker: null
 
 package:
   threshold: 0.4

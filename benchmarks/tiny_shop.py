@@ -11,7 +11,7 @@ PHRASES = ["find {} please", "i need {} today", "show me {}", "any {} in stock",
 GREETINGS = ["".join(letters) for letters in product("bdgk", "aeiou", "lmn")]
 QUICK = {
     "teach": {"enabled": False},
-    "catalog": {"encoder": None, "reranker": None},
+    "catalog": {"encoder": None},
     "pairs": {"times": 8},
     "train_intent": {"epochs": 12, "units": 16},
     "baseline": {"enabled": False},

@@ -111,9 +111,8 @@ def test_the_manuals_commands_and_examples_run(shop, retrained, tmp_path):
         book.active.append(row)
     book.save(files / "searches.xlsx")
     said = follow(shutil.copytree(retrained, tmp_path / "my-shop", symlinks=True), files)
-    assert [json.loads(output[output.index("{") :])["text"] for line, output in said.items() if "curl" in line] == [
-        "黑色丝袜"
-    ]
+    answers = [json.loads(output[output.index("{") :]) for line, output in said.items() if "curl" in line]
+    assert answers[0]["text"] == "黑色丝袜" and not any("detail" in answer for answer in answers)
     assert "Rolled back" in said["querycrux rollback my-shop"] and "pushed" in said["dvc push"]
 
 

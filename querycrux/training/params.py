@@ -131,7 +131,6 @@ class TrainIntent(Recurrent):
 
 class Catalog(Section):
     encoder: str | None
-    reranker: str | None
 
 
 class Releases(Section):

@@ -36,6 +36,5 @@ train_crf:
   context: {dimensions: 128, units: 192, hidden_words: 0.2, hidden_features: 0.2}
 catalog:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  reranker: cross-encoder/ms-marco-MiniLM-L6-v2
 package:
   threshold: 0.35

@@ -39,6 +39,5 @@ train_intent:
     - before:product+after:product
 catalog:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  reranker: cross-encoder/ms-marco-MiniLM-L6-v2
 package:
   brevity: 0
