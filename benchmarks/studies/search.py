@@ -117,6 +117,7 @@ def _engine_ms(engine: Any, queries: list[dict[str, Any]]) -> float:
     """The engine's processor time for a query, reading the request included."""
 
     def spent() -> int:
+        time.sleep(1.1)  # the engine keeps each reading for a second
         return sum(
             node["process"]["cpu"]["total_in_millis"]
             for node in engine.call("GET", "/_nodes/stats/process")["nodes"].values()
