@@ -14,6 +14,7 @@ from querycrux.steps.choose import doubt_devices
 from querycrux.steps.items import Items
 from querycrux.steps.link import Link
 from querycrux.steps.override import ApplyOverrides, FindOverrides
+from querycrux.steps.refusals import Refusals
 from querycrux.steps.trim import Trim
 from querycrux.training.data.labels import find_domain, with_items
 from tests.projects import write
@@ -78,6 +79,12 @@ def test_an_unsure_model_and_its_unsure_brand_are_a_device_but_a_sure_maker_stay
     assert [mark.role for mark in marks] == [role, "other", "wanted"]
 
 
+def test_the_brand_of_a_products_own_model_is_no_device():
+    marks = [Mark(0, 4, "brand", "other", 0.6), Mark(5, 7, "model", score=0.9), Mark(8, 12, "product")]
+    doubt_devices(marks, marks[2])
+    assert [mark.role for mark in marks] == ["wanted"] * 3
+
+
 @pytest.mark.parametrize(
     ("markup", "roles"),
     [
@@ -135,3 +142,17 @@ def test_what_surrounds_a_query_is_set_aside_and_offsets_hold(written, read):
 def test_a_further_item_needs_a_conjunction_or_a_pause(link, role):
     marked = row(f"[tent](product) {link} [pegs](product/also)")
     assert Items("en").settled(marked.text, marked.marks, marked.marks[0])[1].role == role
+
+
+@pytest.mark.parametrize(
+    ("markup", "role"),
+    [
+        ("[hooks](product) - [brass](material/refused)", "wanted"),
+        ("[hooks](product) -[brass](material/refused)", "refused"),
+        ("[hooks](product) w/o [brass](material/refused)", "refused"),
+        ("[hooks](product), [brass](material/refused) gives me a rash", "refused"),
+    ],
+)
+def test_keywords_refuse_nothing_without_a_negation(markup, role):
+    marked = row(markup)
+    assert Refusals("en").settled(marked.text, list(marked.marks))[1].role == role
