@@ -37,6 +37,7 @@ def upgrade_model(folder: Path) -> bool:
 
 
 def _from_format_1(folder: Path, manifest: dict[str, Any]) -> None:
+    """The networks stay in full precision, since rounding them would change one answer in a hundred."""
     labels = read_arrays(folder / CRF_FILE)["labels"].tolist()
     if manifest["is_shop"]:
         _export_attention(read_arrays(folder / "intent.npz"), len(labels), folder)
@@ -88,7 +89,7 @@ def _export_context(arrays: Arrays, folder: Path) -> None:
 
     model = BiLstm(arrays["embeddings"].shape[1], arrays["recurrent_weights"].shape[1], arrays["projection"].shape[1])
     _fill_encoder(model, arrays)
-    export(model, _embeddings(arrays), folder, CONTEXT)
+    export(model, _embeddings(arrays), folder, CONTEXT, rounded=False)
 
 
 def _export_attention(arrays: Arrays, label_count: int, folder: Path) -> None:
@@ -106,4 +107,4 @@ def _export_attention(arrays: Arrays, label_count: int, folder: Path) -> None:
     weights["output.weight"] = np.pad(arrays["output"].T, ((0, 1), (0, 0)))
     weights["output.bias"] = np.append(arrays["output_bias"], -60)
     model.load_state_dict({name: torch.tensor(weight) for name, weight in weights.items()}, strict=False)
-    export(model, _embeddings(arrays), folder, ATTENTION)
+    export(model, _embeddings(arrays), folder, ATTENTION, rounded=False)

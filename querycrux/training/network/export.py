@@ -23,8 +23,8 @@ _AXES = {
 }
 
 
-def export(model: BiLstm | AttentionModel, embeddings: Arrays, folder: Path, name: str) -> None:
-    """The BiLSTM and its projection, which are nearly all of the work, are stored and run in int8."""
+def export(model: BiLstm | AttentionModel, embeddings: Arrays, folder: Path, name: str, rounded: bool = True) -> None:
+    """If `rounded`, the BiLSTM and its projection, which are nearly all of the work, are stored and run in int8."""
     served, stream = deepcopy(model).eval(), io.BytesIO()
     (served.encoder if isinstance(served, AttentionModel) else served).anchor()
     names = {"input_names": model.INPUTS, "output_names": model.OUTPUTS}
@@ -37,6 +37,9 @@ def export(model: BiLstm | AttentionModel, embeddings: Arrays, folder: Path, nam
         del node.input[4:]  # the LSTM's first states, which are zeros without being computed
     graph = Extractor(onnx.shape_inference.infer_shapes(graph)).extract_model(list(model.INPUTS), list(model.OUTPUTS))
     np.savez(folder / f"{name}_embeddings.npz", allow_pickle=False, **embeddings)
+    if not rounded:
+        onnx.save(graph, folder / f"{name}.onnx")
+        return
     logging.disable(logging.WARNING)  # its advice to preprocess the graph
     try:
         # Weights of 7 bits cannot overflow on a processor without VNNI, so every machine gives the same sums.
