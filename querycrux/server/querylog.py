@@ -23,7 +23,6 @@ class QueryLog:
     """Each worker has a file for each hour. It ends in .part, which ingest passes over, until the hour is out."""
 
     def __init__(self, folder: Path, served: ServedModel) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._served, self._flushing, self.problem = folder, served, Lock(), ""
         self._queries, self._lines = deque[str](maxlen=MOST_WAITING), deque[str](maxlen=MOST_WAITING)
 

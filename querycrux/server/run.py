@@ -18,6 +18,8 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     # Bad settings are refused here, and not in each worker.
     check_fields(settings.fields)
     settings.client()
+    if settings.log:
+        settings.log.mkdir(parents=True, exist_ok=True)
     # A process of its own opens the model first, since compiling the loops takes memory that is never given back.
     trial = [sys.executable, "-m", "querycrux", "parse", f"--model={settings.model}", WARM_UP]
     if status := subprocess.run(trial, stdout=subprocess.DEVNULL, check=False).returncode:
