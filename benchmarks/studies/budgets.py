@@ -11,7 +11,7 @@ import querycrux
 from benchmarks.corpora import Corpora
 from benchmarks.projects import print_table, trained
 
-SETS = {"zh_sentence.dev": "shop_zh", "zh_spoken.dev": "shop_zh", "en_spoken.dev": "shop_en"}
+SETS = {"zh_sentence.dev": "starter_zh", "zh_spoken.dev": "starter_zh", "en_spoken.dev": "shop_en"}
 
 
 def _table(file: Path) -> list[dict[str, str]]:
@@ -36,7 +36,7 @@ def run(corpora: Corpora) -> None:
     if (judged := corpora.folder.parent / "judged").exists():
         rows = _table(judged / "crosswoz/budgets.csv")
         truths = [(row["query"], {end: float(row[end]) for end in ("min", "max") if row[end]} or None) for row in rows]
-        table.append(["crosswoz", *_scores(models["shop_zh"], truths)])
+        table.append(["crosswoz", *_scores(models["starter_zh"], truths)])
         files = (judged / f"homedepot/{name}.csv" for name in ("judgements", "spelling"))
         results = models["shop_en"].parse_many(sorted({row["query"] for file in files for row in _table(file)}))
         priced = [[result.text, dict(result.filters["price"])] for result in results if "price" in result.filters]

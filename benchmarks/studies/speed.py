@@ -31,7 +31,7 @@ from querycrux.training.data.store import read_examples
 from querycrux.training.params import load_params
 
 SETS = {
-    "shop_zh": ("zh_keyword", "zh_spoken", "zh_sentence"),
+    "starter_zh": ("zh_keyword", "zh_spoken", "zh_sentence"),
     "shop_en": ("en_keyword", "en_sentence"),
     "hotel_zh": ("zh_hotel",),
 }
@@ -73,8 +73,8 @@ def _beside_spacy(corpora: Corpora, project: str, name: str) -> list[object]:
 
 
 def _beside_crfsuite(sets: dict[str, Sequence[str]]) -> list[list[object]]:
-    """One CRF, fitted here on shop_zh's labelled rows. Both sides get their feature keys from the same loops."""
-    project = trained("shop_zh")
+    """One CRF, fitted here on the Chinese starter's rows. Both sides get their feature keys from the same loops."""
+    project = trained("starter_zh")
     model, params = querycrux.load(project / "models/current"), load_params(project / "params.yaml").train_crf
     trainer = CrfTrainer(
         model.step(Tag).tagger.columns, model.domain.labels, params.model_copy(update={"iterations": 15}), 1
@@ -119,13 +119,13 @@ def run(corpora: Corpora) -> None:
         print_table(
             header, [_beside_spacy(corpora, project, name) for project, names in SETS.items() for name in names]
         )
-        sets: dict[str, Sequence[str]] = {name: _texts(corpora, name) for name in SETS["shop_zh"]}
+        sets: dict[str, Sequence[str]] = {name: _texts(corpora, name) for name in SETS["starter_zh"]}
         print_table(["texts", "the CRF alone, per second", "sklearn-crfsuite", "gain"], _beside_crfsuite(sets))
     os.sched_setaffinity(0, cores)
     loads = [
-        ("Chinese searches", "shop_zh", corpora.taobao.values()),
-        ("and ten swaps", "shop_zh", corpora.taobao.values(), 10),
-        ("Chinese requests", "shop_zh", corpora.shopsimulator.values()),
+        ("Chinese searches", "starter_zh", corpora.taobao.values()),
+        ("and ten swaps", "starter_zh", corpora.taobao.values(), 10),
+        ("Chinese requests", "starter_zh", corpora.shopsimulator.values()),
         ("English searches", "shop_en", (row["text"] for row in corpora.queryner("train"))),
         ("English requests", "shop_en", corpora.webshop.values()),
         ("Hotel turns", "hotel_zh", (row["text"] for row in corpora.labelled("zh_hotel.train"))),
