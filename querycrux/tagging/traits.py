@@ -28,6 +28,8 @@ def _without_repeats(text: str) -> str:
 
 def kind(token: str) -> str:
     """Digit, Chinese numeral, other Chinese character, word or sign. Numbers keep their length."""
+    if token.isascii() and token.isalpha():  # most new tokens are, and the general way takes ten times as long
+        return "x"
     return f"9*{len(token)}" if token.isdigit() else _without_repeats("".join(map(_kind, token)))
 
 
