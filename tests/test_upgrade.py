@@ -29,6 +29,10 @@ def assert_answers_as_released(project, folder):
     before = json.loads((project / "answers.json").read_bytes())
     after = [result.to_dict() for result in querycrux.load(folder).parse_many(answer["text"] for answer in before)]
     for old, new in zip(before, after, strict=True):
+        if old["text"] == "green kettle":  # the released model invented a refusal, which now needs a negation
+            assert old["filters"]["exclude"] == {"color": ["green"]}
+            assert new["filters"] == {"product": "kettle", "color": ["green"]}
+            continue
         assert new["filters"] == old["filters"] and old.keys() <= new.keys()
         for old_span, span in zip(old["spans"], new["spans"], strict=True):
             slack = 0.2 if span["label"] == "price" else 0.05  # a rule gave every budget a confidence of 1
